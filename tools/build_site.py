@@ -3,57 +3,76 @@
 The first build fetches MathJax with npm. The site itself, and later builds, need no network.
 """
 
+import os
 import shutil
 import subprocess
 import sys
 import tarfile
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nbformat
+from static_book.chapters import write_chapter
+from static_book.record import explorer_html
+
+from fairlearnbook import explorers
+from fairlearnbook.explorers import bundle
 
 ROOT = Path(__file__).parents[1]
 BUILD = ROOT / "build"
-MATHJAX = "mathjax@3.2.2"
-MATHJAX_FILES = ("es5/tex-svg-full.js", "LICENSE")
+MATHJAX = "4.1.3"
+#: Each package with the files that the site needs from it. The first is MathJax with its font.
+MATHJAX_FILES = {
+    f"@mathjax/mathjax-tex-font@{MATHJAX}": ["tex-mml-svg-mathjax-tex.js"],
+    f"mathjax@{MATHJAX}": ["a11y/assistive-mml.js", "LICENSE"],
+}
 
 
-def fetch_mathjax(folder: Path) -> None:
-    if all((folder / Path(name).name).exists() for name in MATHJAX_FILES):
+def fetch(package: str, names: list[str], folder: Path) -> None:
+    """Copy these files of an npm package to the folder, unless they are there."""
+    if all((folder / name).exists() for name in names):
         return
     npm = shutil.which("npm")
     if npm is None:
         sys.exit("The first build needs npm, to fetch MathJax. Install Node.js and run this again.")
     with TemporaryDirectory() as download:
-        if subprocess.call([npm, "pack", "--silent", MATHJAX], cwd=download):
-            sys.exit(f"npm could not fetch {MATHJAX}. Check the network and run this again.")
+        if subprocess.call([npm, "pack", "--silent", package], cwd=download):
+            sys.exit(f"npm could not fetch {package}. Check the network and run this again.")
         with tarfile.open(next(Path(download).glob("*.tgz"))) as archive:
-            folder.mkdir(parents=True, exist_ok=True)
-            for name in MATHJAX_FILES:
+            for name in names:
                 member = archive.extractfile(f"package/{name}")
                 assert member is not None
-                (folder / Path(name).name).write_bytes(member.read())
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(member.read())
 
 
 def stage(source: Path) -> None:
     """Lay the pages out as in the repository, so that the same links work in both."""
     shutil.copytree(ROOT / "docs", source / "docs", ignore=shutil.ignore_patterns("site"))
     shutil.copytree(ROOT / "docs" / "site", source, dirs_exist_ok=True)
-    shutil.copytree(BUILD / "mathjax", source / "_static" / "mathjax")
+    shutil.copytree(BUILD / f"mathjax-{MATHJAX}", source / "_static" / "mathjax")
     shutil.copy(ROOT / "CONTRIBUTING.md", source)
+    (source / "_static" / "explorers.css").write_text(bundle.style(), encoding="utf-8")
+    (source / "_static" / "book.js").write_text(site_script(), encoding="utf-8")
+
+    front, swing = source / "index.md", explorer_html(explorers.swing(), source, "")
+    front.write_text(front.read_text("utf-8").replace("<!-- explorer -->", swing), "utf-8")
     (source / "notebooks").mkdir()
-    for path in (ROOT / "notebooks").glob("*.ipynb"):
-        notebook = nbformat.read(path, as_version=4)
-        for cell in notebook.cells:
-            for output in cell.get("outputs", []):
-                if output.get("data", {}).get("text/plain", "").startswith("(Run this cell"):
-                    note = "<p><em>A still picture. In the notebook it has controls.</em></p>"
-                    output.data["text/html"] = note
-        nbformat.write(notebook, source / "notebooks" / path.name)
+    with ProcessPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+        list(pool.map(write_chapter, (ROOT / "notebooks").glob("*.ipynb"), repeat(source)))
+
+
+def site_script() -> str:
+    """One classic script, since a page from file:// cannot import a module."""
+    modules = [*sorted(bundle.WEB.glob("scenes/*.js")), ROOT / "docs" / "site" / "web" / "site.js"]
+    code = bundle.script(*(str(path.with_suffix("")) for path in modules))
+    return f'(() => {{\n"use strict";\n{code}}})();\n'
 
 
 def main() -> int:
-    fetch_mathjax(BUILD / "mathjax")
+    for package, names in MATHJAX_FILES.items():
+        fetch(package, names, BUILD / f"mathjax-{MATHJAX}")
     site = BUILD / "site"
     with TemporaryDirectory() as work:
         source, html = Path(work, "source"), Path(work, "html")

@@ -1,4 +1,4 @@
-"""Real JupyterLab in headless Chromium, for the browser tests and the slider benchmark."""
+"""Real JupyterLab and Notebook 7 in headless Chromium, for the tests and the benchmarks."""
 
 import os
 import secrets
@@ -7,20 +7,23 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+import nbformat
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from fairlearnbook.launcher import TOUR
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-# Keep every cell in the page, and keep JupyterLab from asking the internet for news.
-SETTINGS = {
-    "notebook-extension/tracker": '{"windowingMode": "none"}',
-    "apputils-extension/notification": '{"fetchNews": "false", "checkForUpdates": false}',
-}
+OPTIONS = ["--no-browser", "--ip=127.0.0.1", "--allow-root", "--LabApp.extension_manager=readonly"]
+OPTIONS += ["--expose-app-in-browser", "--JupyterNotebookApp.expose_app_in_browser=True"]
+NO_NEWS = {"apputils-extension/notification": '{"fetchNews": "false", "checkForUpdates": false}'}
+# The same, and with every cell kept in the page.
+SETTINGS = NO_NEWS | {"notebook-extension/tracker": '{"windowingMode": "none"}'}
+KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
 
 
 def find_chromium() -> str | None:
@@ -36,21 +39,44 @@ def chromium() -> Iterator[Browser]:
         browser.close()
 
 
-@dataclass
 class Lab:
-    browser: Browser
-    url: str
-    token: str
+    """The book, started by its own launcher in ``folder``, on a free port of this computer."""
+
+    def __init__(self, browser: Browser, folder: Path, home: Path) -> None:
+        self.browser, self.folder, self.home = browser, folder, home
+        self.token = secrets.token_hex(16)
+
+    def start(self) -> None:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        command = [sys.executable, "-m", "fairlearnbook", "--dir", str(self.folder), *OPTIONS]
+        command += [f"--port={port}", f"--IdentityProvider.token={self.token}"]
+        private = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"], str(self.home))
+        self.url, log = f"http://127.0.0.1:{port}/", self.home / "server.log"
+        with log.open("wb") as stream:
+            self.server = subprocess.Popen(
+                command, env=os.environ | private, stdout=stream, stderr=stream
+            )
+        _wait_for(port, self.server, log)
+
+    def stop(self) -> None:
+        self.server.terminate()
+        self.server.wait(60)
+
+    def visit(self, page: Page, notebook: str = "", frontend: str = "lab") -> None:
+        """Go to a notebook, by default the launcher's, and wait until its kernel is idle."""
+        lab = f"lab/workspaces/w{secrets.token_hex(4)}/tree"
+        place = f"{lab if frontend == 'lab' else 'notebooks'}/{notebook}" if notebook else ""
+        page.goto(f"{self.url}{place}?token={self.token}")
+        wait_until_idle(page)
 
     @contextmanager
-    def open(self, notebook: str = "", height: int = 1000) -> Iterator[Page]:
-        """A page with this notebook and an idle kernel; by default, the page the launcher shows."""
+    def open(self, notebook: str = "", height: int = 1000, frontend: str = "lab") -> Iterator[Page]:
+        """A new page on a notebook, in JupyterLab ("lab") or in Notebook 7 ("notebook")."""
         page = self.browser.new_page(viewport={"width": 1400, "height": height})
         page.set_default_timeout(120_000)
-        place = f"lab/workspaces/w{secrets.token_hex(4)}/tree/{notebook}" if notebook else ""
-        page.goto(f"{self.url}{place}?token={self.token}")
-        page.wait_for_selector(".jp-Notebook .jp-Cell")
-        page.wait_for_selector("#jp-main-statusbar >> text=/\\| Idle/")
+        self.visit(page, notebook, frontend)
         try:
             yield page
         finally:
@@ -59,43 +85,41 @@ class Lab:
                 page.request.delete(f"{self.url}api/sessions/{session['id']}", headers=headers)
             page.close()
 
+    def write(self, name: str, *sources: str) -> str:
+        """Make a notebook of these code cells, and return its name."""
+        notebook = nbformat.read(self.folder / TOUR, as_version=4)
+        notebook.cells = [nbformat.v4.new_code_cell(source) for source in sources]
+        nbformat.write(notebook, self.folder / name)
+        return name
+
+
+def wait_until_idle(page: Page) -> None:
+    page.wait_for_selector(".jp-Notebook .jp-Cell")
+    page.wait_for_function(f"() => {KERNEL}?.status === 'idle'")
+
 
 def run_all(page: Page) -> None:
-    page.evaluate("() => window.jupyterapp.commands.execute('notebook:run-all-cells')")
+    command(page, "notebook:run-all-cells")
 
 
-def cell_with_slider(page: Page, index: int = 0) -> Locator:
-    return page.locator(".jp-CodeCell:has(.noUi-handle)").nth(index)
+def command(page: Page, name: str) -> None:
+    page.evaluate("name => jupyterapp.commands.execute(name).then(() => 0)", name)
 
 
 @contextmanager
-def launch(folder: Path) -> Iterator[Lab]:
-    """Start the book by its own launcher, in ``folder``, on a free port of this computer."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    token = secrets.token_hex(16)
-    command = [sys.executable, "-m", "fairlearnbook", "--dir", str(folder), "--no-browser"]
-    command += [f"--port={port}", "--ip=127.0.0.1", f"--IdentityProvider.token={token}"]
-    command += ["--allow-root", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
-    with TemporaryDirectory() as home:
-        for name, settings in SETTINGS.items():
+def launch(folder: Path, settings: Mapping[str, str] = SETTINGS) -> Iterator[Lab]:
+    """A running ``Lab``, with a home of its own that holds these user settings."""
+    with TemporaryDirectory() as home, chromium() as browser:
+        for name, content in settings.items():
             file = Path(home, "lab/user-settings/@jupyterlab", f"{name}.jupyterlab-settings")
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(settings, encoding="utf-8")
-        private = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"], home)
-        log = Path(home, "server.log")
-        with log.open("wb") as stream:
-            server = subprocess.Popen(
-                command, env=os.environ | private, stdout=stream, stderr=stream
-            )
+            file.write_text(content, encoding="utf-8")
+        lab = Lab(browser, folder, Path(home))
         try:
-            _wait_for(port, server, log)
-            with chromium() as browser:
-                yield Lab(browser, f"http://127.0.0.1:{port}/", token)
+            lab.start()
+            yield lab
         finally:
-            server.terminate()
-            server.wait(60)
+            lab.stop()
 
 
 def _wait_for(port: int, server: subprocess.Popen[bytes], log: Path) -> None:

@@ -1,6 +1,7 @@
 """Run notebooks and store their outputs. Run: python tools/refresh_notebooks.py [FILE ...]"""
 
 import os
+import re
 import sys
 import time
 from pathlib import Path
@@ -8,12 +9,21 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from fairlearnbook.explorers.controls import WIDGET_MIME
+from fairlearnbook.explorers.view import WIDGET_MIME
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
+
+
+def keep_only_the_picture(bundle: dict[str, str]) -> None:
+    """A widget is of no use without its kernel, and Jupyter runs no script of someone else's."""
+    bundle.pop(WIDGET_MIME, None)
+    if still := re.match(
+        r'<div class="flb-still-\w+">(.*?)</div><script', bundle.get("text/html", "")
+    ):
+        bundle["text/html"] = still[1]
 
 
 def refresh(path: Path) -> None:
@@ -25,8 +35,7 @@ def refresh(path: Path) -> None:
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            # Without its kernel, a stored widget would reopen as "model not found".
-            output.get("data", {}).pop(WIDGET_MIME, None)
+            keep_only_the_picture(output.get("data", {}))
     nbformat.write(notebook, path)
 
 

@@ -8,12 +8,15 @@ myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 nb_execution_mode = "off"  # the stored outputs are checked by the tests
 nb_merge_streams = True
+nb_code_prompt_show, nb_code_prompt_hide = "Show the imports", "Hide the imports"
 
 autodoc_typehints = "none"
 autodoc_member_order = "bysource"
 
 html_theme = "furo"
 html_static_path = ["_static"]
-html_css_files = ["book.css"]
+html_css_files = ["book.css", "explorers.css"]
+html_js_files = ["book.js"]
 html_copy_source = False
-mathjax_path = "mathjax/tex-svg-full.js"
+mathjax_path = "mathjax/tex-mml-svg-mathjax-tex.js"
+myst_update_mathjax = False  # web/maths.js has the settings

@@ -2,6 +2,7 @@
 
 from ._angles import angles
 from ._criteria import criteria
+from ._extremes import extremes
 from ._functions import functions
 from ._own_data import own_data
 from ._paths import paths
@@ -21,6 +22,7 @@ __all__ = [
     "bounds",
     "clipping",
     "criteria",
+    "extremes",
     "functions",
     "own_data",
     "paths",

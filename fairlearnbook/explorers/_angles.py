@@ -1,5 +1,9 @@
 """Canonical angles in any dimension: each principal pair in its own plane."""
 
+import warnings
+from functools import cache
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import expm
@@ -8,16 +12,18 @@ from ..core.checks import Array, as_columns
 from ..core.subspaces import canonical_angles, principal_vectors
 from ..plotting import style
 from ..plotting.scene import draw_pair, pair_stage
-from .controls import choice, slider
+from .controls import Matrix, choice, slider
 from .frame import Explorer, Number
 
 PER_PAGE = 3
+EDITABLE = {"A": (8, 5), "B": (8, PER_PAGE)}  # the most rows and columns
 
 
 def angles(A: ArrayLike | None = None, B: ArrayLike | None = None) -> Explorer:
     """See each principal pair of span A and span B in its own plane, and change the basis of B.
 
-    Give both matrices, or neither for two 3-dimensional subspaces of ℝ⁷.
+    Vectors go in columns. Give both matrices, or neither for two 3-dimensional subspaces of ℝ⁷.
+    With at most 8 rows, 5 columns in A and 3 in B, the reader can edit them in place.
     """
     if (A is None) != (B is None):
         raise ValueError("Give both A and B, or neither for the built-in example.")
@@ -28,7 +34,20 @@ def angles(A: ArrayLike | None = None, B: ArrayLike | None = None) -> Explorer:
     second = as_columns(B, "B", len(first))
     if not (first.any() and second.any()):
         raise ValueError("A and B each need a column that is not zero, or there is no angle.")
+    if wide := _too_wide(first, second):
+        warnings.warn(f"{wide} Pass the transposes, as in np.transpose(A).", stacklevel=2)
     return Angles(first, second)
+
+
+def _too_wide(A: Array, B: Array) -> str:
+    """A remark if there are more vectors than dimensions, which suggests vectors typed as rows."""
+    for name, (rows, columns) in (("A", A.shape), ("B", B.shape)):
+        if columns > rows:
+            return (
+                f"{name} is read as {columns} vectors of length {rows}, because vectors go in "
+                "columns. Did you type them as rows?"
+            )
+    return ""
 
 
 class Angles(Explorer):
@@ -43,41 +62,61 @@ class Angles(Explorer):
     _size = (9.4, 2.9)
 
     def __init__(self, A: Array, B: Array) -> None:
-        self._A, self._B = (_unit_columns(matrix) for matrix in (A, B))
-        _, f, g = principal_vectors(A, B)
-        self._count, self._toward_A = f.shape[1], (f - g) @ (g.T @ self._B)
-        shear = np.random.default_rng(0).normal(size=(self._B.shape[1],) * 2)
-        self._shear = 2 * shear / np.linalg.norm(shear, 2)
+        self._given = A, B
         controls = {
             "mix": slider("Mix B's columns", 0, 1, 0, 0.05),
             "pull": slider("Pull B toward A", 0, 1, 0, 0.05),
         }
-        if self._count > PER_PAGE:
-            starts = range(0, self._count, PER_PAGE)
-            pages = {f"{i + 1} to {min(i + PER_PAGE, self._count)}": i for i in starts}
+        if (count := len(canonical_angles(A, B))) > PER_PAGE:
+            starts = range(0, count, PER_PAGE)
+            pages = {f"{i + 1} to {min(i + PER_PAGE, count)}": i for i in starts}
             controls["page"] = choice("Show pairs", pages)
             self._backdrop_controls = ("page",)
+        if np.all(np.less_equal([A.shape, B.shape], list(EDITABLE.values()))):
+            self._matrices = {
+                name: Matrix(name, matrix, EDITABLE[name]) for name, matrix in (("A", A), ("B", B))
+            }
+            self._scene, self._backdrop_controls = "angles", ("A", "B")
         super().__init__(**controls)
 
+    def _scene_data(self) -> dict[str, Any]:
+        return {"shears": [_shear(d).T.tolist() for d in range(1, PER_PAGE + 1)]}
+
     def _backdrop(self) -> None:
+        A, B = [np.transpose(m.value) for m in self._matrices.values()] or self._given
+        self._note, self._A, self._B = _too_wide(A, B), _unit_columns(A), _unit_columns(B)
+        _, f, g = principal_vectors(A, B)
+        self._toward_A = (f - g) @ (g.T @ self._B)
+
         start = self._value("page") if "page" in self.controls else 0
-        self._pairs = range(start, min(start + PER_PAGE, self._count))
-        self._columns, *self._planes = self.figure.subplots(1, 1 + len(self._pairs))
-        pair_stage(self._columns, "First columns", names="ab").title.set_color(style.GREY)
+        self._pairs = range(start, min(start + PER_PAGE, f.shape[1]))
+        widths = [3, *[2] * len(self._pairs)]
+        self._columns, *self._planes = self.figure.subplots(1, len(widths), width_ratios=widths)
+        pair_stage(self._columns, "First columns", names="ab", left=-1.1).title.set_color(
+            style.GREY
+        )
         for ax, i in zip(self._planes, self._pairs, strict=True):
             pair_stage(ax, f"Principal pair {i + 1}", str(i + 1))
 
     def _draw(self) -> list[Number]:
-        B = (self._B + self._value("pull") * self._toward_A) @ expm(
-            self._value("mix") * self._shear
-        )
-        found, naive = canonical_angles(self._A, B), canonical_angles(self._A[:, 0], B[:, 0])[0]
+        mix = expm(self._value("mix") * _shear(self._B.shape[1]))
+        B = (self._B + self._value("pull") * self._toward_A) @ mix
+        found, a, b = canonical_angles(self._A, B), self._A[:, 0], B[:, 0]
+        between_lines = canonical_angles(a, b)[0]
+        naive = between_lines if a @ b >= 0 else np.pi - between_lines  # arrows have a direction
         draw_pair(self._columns, naive, names="ab")
         for ax, i in zip(self._planes, self._pairs, strict=True):
             draw_pair(ax, found[i], index=str(i + 1))
         return [Number("between the first columns", np.degrees(naive), ".2f", "°")] + [
             Number(f"angle {i + 1}", np.degrees(found[i]), ".2f", "°") for i in self._pairs
         ]
+
+
+@cache
+def _shear(d: int) -> Array:
+    """A fixed d×d matrix. Its exponential mixes d columns, and is invertible."""
+    shear = np.random.default_rng(0).normal(size=(d, d))
+    return 2 * shear / np.linalg.norm(shear, 2)
 
 
 def _unit_columns(A: Array) -> Array:

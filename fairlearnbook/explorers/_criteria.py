@@ -13,6 +13,9 @@ from ..plotting.contours import Square
 from .controls import choice, criterion_menu, epsilon_after, turn
 from .frame import Explorer, Number
 
+# One scale for every setting, so that they compare. It holds the widest and the tallest histogram.
+EDGES, HIGHEST = np.arange(-8, 12) * 2 / 3, 0.5
+
 
 def criteria() -> Explorer:
     """Choose a criterion, a constraint and ε, and see the decision boundary and the scores."""
@@ -65,12 +68,11 @@ class Criteria(Explorer):
                 }
                 ax.plot(*points.T, marker, label=f"{group}, y = {y}", **dots)
         ax.legend(loc="center right", handletextpad=0, borderaxespad=0)
-        self._edges = np.linspace(-6, 6, 19)
         for ax, name in zip(self._spreads, self._rows, strict=True):
-            ax.set(xlim=(-6, 6), ylim=(0, 0.42), yticks=[], ylabel=name, xticks=[])
+            ax.set(xlim=EDGES[[0, -1]], ylim=(0, HIGHEST), yticks=[], ylabel=name, xticks=[])
             ax.axvline(0, color=style.PALE, linewidth=1)
         self._spreads[0].set_title("Scores of each group")
-        self._spreads[-1].set(xticks=[-6, -3, 0, 3, 6], xlabel="score")
+        self._spreads[-1].set(xticks=[-3, 0, 3, 6], xlabel="score")
         charts.group_legend(self._spreads[0], ["A", "B"])
 
     def _draw(self) -> list[Number]:
@@ -84,7 +86,7 @@ class Criteria(Explorer):
         numbers = [Number("ε", epsilon, ".4f"), Number("accuracy", np.mean((score > 0) == self._y))]
         for ax, (name, rows) in zip(self._spreads, self._rows.items(), strict=True):
             groups = {group: rows & (self._s == group) for group in "AB"}
-            charts.group_histograms(ax, score, groups, self._edges)
+            charts.group_histograms(ax, score, groups, EDGES)
             correlation = np.corrcoef(score[rows], self._s[rows] == "B")[0, 1]
             numbers.append(Number(f"correlation, {name}", correlation))
         return numbers

@@ -1,5 +1,7 @@
 """Two functions as curves, and as vectors at an angle."""
 
+from typing import ClassVar
+
 import numpy as np
 from sklearn.metrics.pairwise import rbf_kernel
 
@@ -26,6 +28,10 @@ class Functions(Explorer):
         "product, and as two arrows at the angle whose cosine is their correlation."
     )
     _size = (9.4, 3.0)
+    _recorded: ClassVar = {
+        "width": (0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.2, 1.5, 2, 2.4, 3, 4),
+        "distance": [i / 5 for i in range(21)],
+    }
 
     def __init__(self) -> None:
         super().__init__(

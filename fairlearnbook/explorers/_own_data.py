@@ -13,6 +13,7 @@ from ..datasets import load_adult_table, read_table
 from ..datasets.tables import MOST_MEGABYTES
 from ._tradeoff import Tradeoff
 from .controls import choice, criterion_menu, look, message
+from .view import View
 
 EXAMPLE = {"target": "income", "protected": ("sex",), "leave_out": ("fnlwgt", "race")}
 
@@ -28,6 +29,7 @@ def own_data() -> "OwnData":
 
 class OwnData(Tradeoff):
     _task = "Choose a target and protected columns above, and press Fit. Then turn the model here."
+    _whole_curve = True
 
     def __init__(self) -> None:
         self.form = {
@@ -55,14 +57,18 @@ class OwnData(Tradeoff):
         super().__init__(first.pipeline, first.test, y, S, first.tradeoff)
         self._describe()
 
-        fields = widgets.Box(
-            [*self.form.values(), self._progress], layout={"flex_flow": "row wrap"}
-        )
-        self._box.children = [fields, self._status, self._report, *self._box.children]
         self.form["upload"].observe(lambda _: self._attempt(self._read_upload), "value")
         self.form["path"].observe(lambda _: self._attempt(self._read_path), "value")
         self.form["decimal"].observe(lambda _: self._attempt(self._read), "value")
         self.form["fit"].on_click(lambda _: self._attempt(self._fit))
+
+    def _around(self, view: View) -> widgets.Widget:
+        again = widgets.Button(description="Reset the form")
+        again.on_click(lambda _: self.reset())
+        row = [*self.form.values(), again, self._progress]
+        fields = widgets.Box(row, layout={"flex_flow": "row wrap"})
+        parts = [fields, self._status, self._report, view]
+        return widgets.VBox(parts, layout={"max_width": "1000px"}).add_class("flb-keys")
 
     def reset(self) -> None:
         """Go back to the bundled example."""

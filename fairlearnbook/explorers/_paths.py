@@ -27,8 +27,8 @@ class Paths(Explorer):
         "is it only the mean that is fair, or every path? Compare the bands far from the data."
     )
     _alt = (
-        "Sample paths and a 95% band over the same data, on the left from an ordinary Gaussian "
-        "process and on the right from the fair one."
+        "Sample paths and a 95% band over the same data, first from an ordinary Gaussian process "
+        "and then from the fair one."
     )
     _backdrop_controls = ("prior",)
 
@@ -41,14 +41,13 @@ class Paths(Explorer):
         )
 
     def _backdrop(self) -> None:
-        ordinary, self._fair = self.figure.subplots(1, 2, sharey=True)
+        ordinary, self._fair = self.figure.subplots(1, 2)
         for ax, title in ((ordinary, "An ordinary GP"), (self._fair, f"The fair GP, in {style.M}")):
             for group, look, marker in zip("AB", style.SERIES, "o^", strict=False):
                 rows = self._s == group
                 dots = {"color": look["color"], "markersize": 4, "alpha": 0.6}
                 ax.plot(self._X[rows], self._y[rows], marker, label=f"group {group}", **dots)
-            ax.set(xlim=(-6, 6), ylim=(-3.5, 3.5), xlabel="$x$", title=title)
-        ordinary.set_ylabel("$y$")
+            ax.set(xlim=(-6, 6), ylim=(-3.5, 3.5), xlabel="$x$", ylabel="$y$", title=title)
         ordinary.legend(loc="upper left", ncols=2, handletextpad=0, borderaxespad=0)
 
         gp = GaussianProcessRegressor(RBF(WIDTH / np.sqrt(2)), alpha=0.3**2, optimizer=None)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from ..plotting import style
-from ..plotting.tradeoffs import MEASURES, draw_point, finish, worst_curve
+from ..plotting.tradeoffs import MEASURES, draw_point, draw_trail, finish, make_room, worst_curve
 from .controls import choice, criterion_menu, turn
 from .frame import Explorer, Number
 
@@ -32,7 +32,7 @@ class Peers(Explorer):
         "Held-out error against the score's correlation, and against a gap in decisions. Our model "
         "moves along a curve, and each of the other methods is a point with its intervals."
     )
-    _size = (9.4, 4.0)
+    _size = (9.4, 3.7)
     _backdrop_controls = ("criterion", "gap")
 
     def __init__(self, curves: Mapping[str, pd.DataFrame], results: pd.DataFrame) -> None:
@@ -50,12 +50,14 @@ class Peers(Explorer):
         if criterion == "equalized_odds":
             own = "false_positive"  # the gap that sets it apart from equal opportunity
         metrics = ("correlation", self._value("gap") or f"{own}_rate_gap")
-        self._axes = self.figure.subplots(1, 2, sharey=True)
+        *self._axes, key = self.figure.subplots(1, 3, width_ratios=(5, 5, 3))
+        self._axes[1].sharey(self._axes[0])
         self._curves = {metric: worst_curve(self._tables[criterion], metric) for metric in metrics}
         methods = list(self._results["method"].unique())
         rivals = self._results[self._results["criterion"] == criterion].assign(epsilon=1.0)
         for ax, (metric, curve) in zip(self._axes, self._curves.items(), strict=True):
-            ax.plot(curve["value"], curve["value_error"], **style.MODEL, label="this book")
+            make_room(ax, curve)
+            ax.plot([], [], **style.MODEL, marker="D", label="this book")
             draw_point(ax, curve.iloc[0], style.MODEL["color"], mfc="white", label="unconstrained")
             for method, rows in rivals.groupby("method", sort=False):
                 i = methods.index(method) % len(style.SERIES)
@@ -63,13 +65,14 @@ class Peers(Explorer):
                 draw_point(ax, worst_curve(rows, metric).iloc[0], style.SERIES[i]["color"], **look)
             finish(ax, metric, legend=False)
             ax.set_title("Scores" if metric == "correlation" else "Decisions")
-            ax.label_outer()
-        self.figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+        key.set_axis_off()
+        key.legend(*ax.get_legend_handles_labels(), loc="center", handletextpad=0.3)
 
     def _draw(self) -> list[Number]:
         numbers = []
         for ax, (metric, curve) in zip(self._axes, self._curves.items(), strict=True):
-            row = curve.iloc[round(self._value("turn") / 100 * (len(curve) - 1))]
-            draw_point(ax, row, style.MODEL["color"], marker="D", markersize=10)
+            step = round(self._value("turn") / 100 * (len(curve) - 1))
+            draw_trail(ax, curve, step, style.MODEL)
+            row = curve.iloc[step]
             numbers.append(Number(MEASURES[metric], row["value"]))
         return [Number("ε", row["epsilon"], ".5f"), Number("error", row["value_error"]), *numbers]

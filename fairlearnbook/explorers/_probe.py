@@ -1,5 +1,7 @@
 """A score that is uncorrelated with the group, and what still leaks from it."""
 
+from typing import ClassVar
+
 import numpy as np
 from scipy.stats import norm
 
@@ -22,9 +24,13 @@ class Probe(Explorer):
     )
     _alt = (
         "Two normal distributions of scores with one mean and different spreads, shaded beyond a "
-        "threshold; and the best guess of the group from the score, which is not flat."
+        "threshold; and the best guess of the group at each score."
     )
     _size = (9.4, 3.3)
+    _recorded: ClassVar = {
+        "spread": (1, 1.2, 1.5, 2, 2.5, 3, 3.5, 4),
+        "threshold": [i / 5 for i in range(-15, 16)],
+    }
 
     def __init__(self) -> None:
         super().__init__(

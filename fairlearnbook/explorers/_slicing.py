@@ -1,17 +1,21 @@
 """Algorithm 2 on data whose true direction is known."""
 
+from typing import ClassVar
+
 import numpy as np
 from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
 
 from ..core.sdr import sdr, slice_labels
 from ..core.subspaces import canonical_angles
-from ..plotting import shapes, style
+from ..plotting import charts, shapes, style
 from ..plotting.contours import Square
 from .controls import choice, slider, steps
 from .frame import Explorer, Number
 
 N_ROWS, GAMMA = 120, 0.15
 DIRECTION = shapes.unit(np.radians(30))
+ROW: style.Look = {"marker": ".", "linestyle": "", "color": style.SERIES[0]["color"], "alpha": 0.45}
+SLICE: style.Look = {"marker": "s", "linestyle": "", "color": style.INK, "markersize": 7}
 
 
 def slicing() -> Explorer:
@@ -29,6 +33,7 @@ class Slicing(Explorer):
         "function against the true one, with the mean of each slice; and the angle between them."
     )
     _backdrop_controls = ("power", "kernel")
+    _recorded: ClassVar = {"slices": (2, 3, 4, 6, 10, 15, 20, 30)}
 
     def __init__(self) -> None:
         rng = np.random.default_rng(3)
@@ -52,12 +57,15 @@ class Slicing(Explorer):
 
         self._cloud, self._against, self._plane = self.figure.subplots(1, 3, width_ratios=(5, 4, 4))
         ax = shapes.stage(self._cloud, (-3, 3), (-3, 3), "Level curves of what it found")
-        ax.scatter(X[:, 0], X[:, 1], c=self._s, s=26, linewidths=0)
+        charts.shaded_cloud(ax, X, self._s, "$s$", (self._s.min(), self._s.max()), s=26)
         shapes.arrow(ax, 2.5 * DIRECTION, {"color": style.INK, "linestyle": "-"}, "$b$")
         self._against.set(
             xlim=(-3, 4), ylim=(-3, 4), xlabel="true function", ylabel="found function"
         )
         self._against.set_title("Rows and slice means")
+        self._against.plot([], [], **ROW, label="a row")
+        self._against.plot([], [], **SLICE, label="a slice's mean")
+        self._against.legend(loc="upper left", handletextpad=0, borderaxespad=0)
         shapes.stage(self._plane, (-0.3, 1.4), (-0.3, 1.3), "The angle between them")
         shapes.arrow(self._plane, (1, 0), style.SERIES[1], "true", gid="true", nudge=(0.03, -0.08))
 
@@ -73,8 +81,8 @@ class Slicing(Explorer):
         self._square.draw(self._cloud, self._K_grid @ a, levels, color=look["color"], linewidth=1.4)
         labels = slice_labels(self._s, n_slices)
         means = [np.bincount(labels, v) / np.bincount(labels) for v in (self._truth, found)]
-        self._against.plot(self._truth, found, ".", color=look["color"], alpha=0.45)
-        self._against.plot(*means, "s", color=style.INK, markersize=7)
+        self._against.plot(self._truth, found, **ROW)
+        self._against.plot(*means, **SLICE)
         shapes.arrow(
             self._plane, shapes.unit(angle), look, "found", gid="found", nudge=(0.04, 0.05)
         )

@@ -6,8 +6,8 @@ from ..core.checks import Array
 from ..core.subspaces import principal_vectors
 from ..core.theorem import principal_pairs
 from ..plotting import shapes, style
-from ..plotting.scene import Scene, draw_pair, draw_wedge, pair_stage
-from .controls import choice, slider
+from ..plotting.scene import Scene, draw_pair, draw_wedge, pair_stage, room_stage
+from .controls import camera, choice, slider
 from .frame import Explorer, Number
 
 FLOOR, UP = np.eye(3)[:, :2], np.array([0.0, 0, 1])
@@ -28,21 +28,19 @@ class OverTheFloor(Explorer):
 
     def _backdrop(self) -> None:
         self._space, self._face = self.figure.subplots(1, 2, width_ratios=(3, 2))
-        shapes.stage(self._space, (-1.9, 1.9), (-1.2, 1.3), "In space")
+        room_stage(self._space)
         pair_stage(self._face, "Face on: the true angle", self._index)
-        Scene(self._space, 0).plane(FLOOR, style.FAIR)  # a disc looks the same from every side
-        shapes.label(self._space, (-1.4, 0.1), style.F, style.FAIR["color"], size=16)
 
     @property
     def _index(self) -> str:
         """The subscript of the pair that is seen face on."""
         return ""
 
-    def _scene(self) -> Scene:
-        return Scene(self._space, np.radians(self._value("view")))
+    def _room(self) -> Scene:
+        return Scene(self._space, self._value("view"), self._value("height"))
 
 
-def _tilted(tilt: float, heading: float = 0) -> Array:
+def tilted(tilt: float, heading: float = 0) -> Array:
     """Two orthonormal columns: one rises from the floor by ``tilt`` degrees, one lies in it."""
     up, around = shapes.unit(np.radians(tilt)), shapes.unit(np.radians(heading))
     return np.array([[*up[0] * around, up[1]], [-around[1], around[0], 0]]).T
@@ -50,21 +48,22 @@ def _tilted(tilt: float, heading: float = 0) -> Array:
 
 class Angles3D(OverTheFloor):
     _task = (
-        "Tilt the line, then spin it: which control changes the angle? Make 𝓖 a plane. "
-        "Can you get both of its angles above zero?"
+        "Drag g by its tip: up and down, and then around. Which move changes the angle? Drag the "
+        "background to walk around. Then make 𝓖 a plane. Can you get both of its angles above zero?"
     )
     _alt = (
         "A line or plane G tilted against the plane F in three dimensions, with its principal "
         "vectors and the arc between them; and the same pair seen face on."
     )
     _backdrop_controls = ("dimension",)
+    _scene = "angles_3d"
 
     def __init__(self) -> None:
         super().__init__(
             tilt=slider("Tilt of 𝓖 (°)", 0, 90, 40),
-            spin=slider("Spin of 𝓖 (°)", -180, 180, 0, 5),
+            spin=slider("Spin of 𝓖 (°)", -180, 180, 0),
             dimension=choice("𝓖 is a", {"line": 1, "plane": 2}),
-            view=slider("Walk around (°)", -90, 90, -30, 5),
+            **camera(),
         )
 
     @property
@@ -72,22 +71,22 @@ class Angles3D(OverTheFloor):
         return "2" if self._value("dimension") == 2 else ""
 
     def _draw(self) -> list[Number]:
-        d, scene = self._value("dimension"), self._scene()
-        G = _tilted(self._value("tilt"), self._value("spin"))[:, :d]
+        d, scene = self._value("dimension"), self._room()
+        G = tilted(self._value("tilt"), self._value("spin"))[:, :d]
         angles, f, g = principal_vectors(FLOOR, G)
         flip = 1 if g[:, -1] @ G[:, 0] >= 0 else -1
         f_last, g_last = flip * f[:, -1], flip * g[:, -1]
         if self._value("tilt") == 90:  # no shadow, so any direction of the floor will do
-            f_last = _tilted(0, self._value("spin"))[:, 0]
+            f_last = tilted(0, self._value("spin"))[:, 0]
         if d == 1:
-            scene.path([-1.2 * G[:, 0], 1.2 * G[:, 0]], **style.PREDICTIVE)
+            scene.line(G[:, 0], style.PREDICTIVE)
         else:
-            scene.plane(G, style.PREDICTIVE, 1.1)
+            scene.plane(G, style.PREDICTIVE)
             shared = g[:, 0] * (1 if g[:, 0] @ G[:, 1] <= 0 else -1)
             ink = {"color": style.INK, "linestyle": "-"}
             scene.arrow(shared, ink, "$f_1 = g_1$", nudge=(0.04, -0.05))
         name = "_2" if d == 2 else ""
-        scene.path([g_last, g_last * (1, 1, 0)])
+        scene.shadow(g_last)
         scene.arrow(f_last, style.FAIR, f"$f{name}$", gid="f in space", nudge=(0, -0.03))
         scene.arrow(g_last, style.PREDICTIVE, f"$g{name}$", gid="g in space", nudge=(-0.03, 0.04))
         scene.arc(f_last, UP, angles[-1], 0.45, style.INK)
@@ -100,28 +99,30 @@ class Angles3D(OverTheFloor):
 class Swing(OverTheFloor):
     _task = (
         "Raise the allowed angle to 90°, then lower it to 0°. When does 𝓜 start to move? "
-        "Watch ρ, the weight on g, and the length of ξ."
+        "Now drag ξ and g by their tips, and watch ρ, the weight on g, and the length of ξ."
     )
     _alt = (
         "The line G above the plane F in three dimensions, with the unit vector ξ of the model "
         "subspace on the arc between them; and the same vectors face on, over the allowed wedge."
     )
+    _scene = "swing"
 
     def __init__(self) -> None:
         super().__init__(
             allowed=slider("Allowed angle (°)", 0, 90, 30),
             tilt=slider("Angle θ of 𝓖 (°)", 0, 85, 60),
-            view=slider("Walk around (°)", -90, 90, -30, 5),
+            **camera(),
         )
 
     def _draw(self) -> list[Number]:
-        allowed, scene = np.radians(self._value("allowed")), self._scene()
-        pairs, epsilon = principal_pairs(FLOOR, _tilted(self._value("tilt"))[:, 0]), np.cos(allowed)
+        allowed, scene = np.radians(self._value("allowed")), self._room()
+        pairs, epsilon = principal_pairs(FLOOR, tilted(self._value("tilt"))[:, 0]), np.cos(allowed)
         f, g, xi = pairs.f[:, 0], pairs.g[:, 0], pairs.model_basis(epsilon)[:, 0]
         theta, alpha = pairs.angles[0], pairs.model_angles(epsilon)[0]
         scene.arc(f, UP, theta, 1, style.PALE)
         for vector, look in ((g, style.PREDICTIVE), (xi, style.MODEL)):
-            scene.path([-1.1 * vector, 0 * vector], **look)
+            scene.line(vector, look)
+            scene.shadow(vector)
         scene.arrow(f, style.FAIR, "$f$", gid="f in space", nudge=(0, -0.04))
         scene.arrow(g, style.PREDICTIVE, "$g$", gid="g in space", nudge=(-0.04, 0.02))
         scene.arrow(xi, style.MODEL, r"$\xi$", gid="xi in space", nudge=(0.02, 0.01))

@@ -1,5 +1,9 @@
 """Theorem 1 with d = 3: the angles clip one by one, and the bounds are met."""
 
+from functools import cache
+from itertools import product
+from typing import Any
+
 import numpy as np
 
 from ..core.checks import Array
@@ -10,7 +14,7 @@ from ..plotting.scene import draw_pair, draw_wedge, pair_stage
 from .controls import choice, slider
 from .frame import Explorer, Number
 
-N_RIVALS = 300
+N_RIVALS, THETAS, DIMENSIONS = 300, (60, 80, 35, 12), (3, 5)
 
 
 def clipping() -> Explorer:
@@ -30,28 +34,31 @@ def _subspaces(degrees: Array, fair_dimension: int) -> tuple[Array, Array]:
 
 
 class Clipping(Explorer):
-    _task = "Lower the allowed angle to 0°. Before you do: which ξ moves first, and which last?"
+    _task = (
+        "Lower the allowed angle to 0°, by the slider or by dragging any ξ. "
+        "Before you do: which ξ moves first, and which last?"
+    )
     _alt = (
         "Three principal pairs, each in its own plane over the wedge of allowed directions, and a "
         "graph of their angles α against the allowed angle."
     )
     _size = (9.4, 3.1)
+    _scene = "clipping"
 
     def __init__(self) -> None:
         self._F, G = _subspaces(np.array([20, 45, 70]), 5)
         self._pairs = principal_pairs(self._F, G)
         super().__init__(allowed=slider("Allowed angle (°)", 0, 90, 80))
 
+    def _scene_data(self) -> dict[str, Any]:
+        return {"thetas": np.degrees(self._pairs.angles).tolist()}
+
     def _backdrop(self) -> None:
         *self._planes, self._graph = self.figure.subplots(1, 4, width_ratios=(5, 5, 5, 4))
-        grid = np.arange(91)
-        alphas = np.degrees([self._pairs.model_angles(np.cos(np.radians(a))) for a in grid])
         for i, ax in enumerate(self._planes):
             pair_stage(ax, f"Pair {i + 1}", str(i + 1))
-            self._graph.plot(grid, alphas[:, i], **style.MODEL, linewidth=1.5)
-            self._graph.text(90, alphas[-1, i] + 3, rf"$\alpha_{i + 1}$", ha="right")
         self._graph.set(xticks=[0, 45, 90], yticks=[0, 45, 90], xlabel="allowed angle (°)")
-        self._graph.set(title="Angles α (°)", ylim=(-4, 90), aspect="equal")
+        self._graph.set(title="Angles α (°)", xlim=(-4, 94), ylim=(-4, 90), aspect="equal")
 
     def _draw(self) -> list[Number]:
         allowed = np.radians(self._value("allowed"))
@@ -59,6 +66,11 @@ class Clipping(Explorer):
         for i, ax in enumerate(self._planes):
             draw_wedge(ax, allowed)
             draw_pair(ax, self._pairs.angles[i], measured[i], str(i + 1))
+        so_far = np.linspace(np.pi / 2, allowed, 91)  # the rest of the graph is the task's answer
+        alphas = np.degrees([self._pairs.model_angles(np.cos(angle)) for angle in so_far])
+        self._graph.plot(np.degrees(so_far), alphas, **style.MODEL, linewidth=1.5)
+        for i, alpha in enumerate(alphas[0]):
+            shapes.label(self._graph, (88, alpha + 9), rf"$\alpha_{i + 1}$")
         at = np.full(3, self._value("allowed"))
         self._graph.plot(at, np.degrees(measured), "D", color=style.MODEL["color"], markersize=8)
         return [Number("ε", np.cos(allowed))] + [
@@ -67,46 +79,64 @@ class Clipping(Explorer):
         ]
 
 
+def _case(theta: int, dimension: int) -> tuple[Array, Array]:
+    return _subspaces(theta * np.array([0.3, 0.6, 1]), dimension)
+
+
+def _distances(N: Array, PF: Array, PG: Array) -> list[float]:
+    """From span N: the distance to 𝓕, the distance to 𝓖, and (9) as the appendix prints it."""
+    P = projector(N)
+    return [float(np.linalg.norm(A, 2)) for A in (P - PF @ P, PG - P, PF - P)]
+
+
+@cache
+def _rivals(degrees: int, dimension: int) -> Array:
+    """The two distances of subspaces scattered about the path of 𝓜."""
+    F, G = _case(degrees, dimension)
+    rng, pairs, theta = np.random.default_rng(1), principal_pairs(F, G), np.radians(degrees)
+    rivals = (
+        pairs.model_basis(np.cos(rng.uniform(0, theta)))
+        + 10 ** rng.uniform(-1.3, -0.5) * theta * rng.normal(size=pairs.g.shape)
+        for _ in range(N_RIVALS)
+    )
+    PF, PG = projector(F), projector(G)
+    return np.array([_distances(N, PF, PG)[:2] for N in rivals])
+
+
 class Bounds(Explorer):
     _task = (
-        "Move ε. Do the markers, which are measured from projectors, ever leave the curves? "
-        "Does a rival enter the shaded corner? Then give 𝓕 five dimensions and watch the cross."
+        "Move ε, or drag ξ. Do the markers, which are measured from projectors, ever leave the "
+        "curves? Does a rival enter the shaded corner? Then give 𝓕 five dimensions, and watch "
+        "the cross."
     )
     _alt = (
-        "Left: the formulas (9) and (10) against ε, with measured norms lying on them. Right: "
-        "random rival subspaces by their distances to F and to G, none beyond the curve of M."
+        "The formulas (9) and (10) against ε, with markers for the measured norms; and M among "
+        "random rival subspaces, each placed by its distances to F and to G."
     )
     _backdrop_controls = ("theta", "dimension")
+    _scene = "bounds"
 
     def __init__(self) -> None:
-        self._found: dict[tuple[int, int], Array] = {}
         super().__init__(
             epsilon=slider("ε", 0, 1, 0.7, 0.01),
-            theta=choice("Largest angle θ", {f"{a}°": a for a in (60, 80, 35, 12)}),
+            theta=choice("Largest angle θ", {f"{a}°": a for a in THETAS}),
             dimension=choice("Dimension of 𝓕", {"3, the same as 𝓖": 3, "5": 5}),
         )
 
-    def _distances(self, N: Array) -> tuple[float, float, float]:
-        P = projector(N)
-        to_fair, to_predictive, both = (
-            float(np.linalg.norm(A, 2)) for A in (P - self._PF @ P, self._PG - P, self._PF - P)
-        )
-        return to_fair, to_predictive, both
-
-    def _measure_rivals(self) -> Array:
-        """The two distances of subspaces scattered about the path of 𝓜."""
-        rng, pairs, theta = np.random.default_rng(1), self._pairs, self._pairs.angles[-1]
-        rivals = (
-            pairs.model_basis(np.cos(rng.uniform(0, theta)))
-            + 10 ** rng.uniform(-1.3, -0.5) * theta * rng.normal(size=pairs.g.shape)
-            for _ in range(N_RIVALS)
-        )
-        return np.array([self._distances(N)[:2] for N in rivals])
+    def _scene_data(self) -> dict[str, Any]:
+        """A case for each pair of choices, named as "θ dimension"."""
+        cases = {}
+        for case in product(THETAS, DIMENSIONS):
+            F, G = _case(*case)
+            rivals = _rivals(*case).round(4).tolist()
+            cases["{} {}".format(*case)] = {"F": F.T.tolist(), "G": G.T.tolist(), "rivals": rivals}
+        return cases
 
     def _backdrop(self) -> None:
-        F, G = _subspaces(self._value("theta") * np.array([0.3, 0.6, 1]), self._value("dimension"))
+        case = self._value("theta"), self._value("dimension")
+        F, G = _case(*case)
         pairs = self._pairs = principal_pairs(F, G)
-        self._PF, self._PG = projector(F), projector(G)
+        self._projectors, self._rivals = (projector(F), projector(G)), _rivals(*case)
         self._curves, self._field = self.figure.subplots(1, 2, width_ratios=(5, 4))
 
         grid = np.cos(np.radians(np.linspace(90, 0, 181)))
@@ -119,19 +149,14 @@ class Bounds(Explorer):
         ax.set(xlabel="ε", ylim=(-0.05, 1.08), title=f"Distances from {style.M}")
         ax.legend(loc="center left", bbox_to_anchor=(0, 0.4))
 
-        case = self._value("theta"), self._value("dimension")
-        if case not in self._found:
-            self._found[case] = self._measure_rivals()
-        self._rivals = self._found[case]
         ax, top = self._field, min(1.5 * nine[0], 1.03)
         ax.plot(*self._rivals.T, ".", color=style.GREY, markersize=5)
-        ax.plot(nine, ten, **style.MODEL)
         ax.set(xlim=(-0.04 * top, top), ylim=(-0.04 * top, top), title=f"{style.M} and its rivals")
         ax.set(xlabel=f"distance to {style.F}", ylabel=f"distance to {style.G}")
 
     def _draw(self) -> list[Number]:
         epsilon, green = self._value("epsilon"), style.MODEL["color"]
-        nine, ten, printed = self._distances(self._pairs.model_basis(epsilon))
+        nine, ten, printed = _distances(self._pairs.model_basis(epsilon), *self._projectors)
         self._curves.plot(epsilon, nine, "o", color=style.FAIR["color"], markersize=12)
         self._curves.plot(epsilon, ten, "s", color=style.PREDICTIVE["color"], markersize=11)
         self._curves.plot(epsilon, printed, "x", color=style.INK, markersize=9, markeredgewidth=2)

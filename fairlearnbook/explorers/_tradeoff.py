@@ -12,9 +12,11 @@ from ..estimators.gp import FairGPClassifier
 from ..estimators.inputs import Attribute
 from ..evaluation import tables
 from ..plotting import charts, shapes, style
-from ..plotting.tradeoffs import draw_curve, finish, split_curves
+from ..plotting.tradeoffs import draw_curve, draw_point, draw_trail, finish, make_room, split_curves
 from .controls import angle_options, choice, steps
 from .frame import Explorer, Number
+
+TRAIL = {"color": style.GREY, "linestyle": "-"}
 
 
 def tradeoff(
@@ -30,7 +32,7 @@ def tradeoff(
 
 class Tradeoff(Explorer):
     _task = (
-        "Drag the slider to the right (or click its handle and use the arrow keys). "
+        "Drag the slider to the right, or use the arrow keys. "
         "Watch the triangles, which mark the groups' mean scores. What does it cost to join them?"
     )
     _alt = (
@@ -39,6 +41,9 @@ class Tradeoff(Explorer):
         "of error against correlation."
     )
     _backdrop_controls = ("view",)
+    _whole_curve = (
+        False  # it is the task's answer, so it is drawn only as far as the model has come
+    )
 
     def __init__(
         self, fitted: Any, X: ArrayLike, y: ArrayLike, S: Any, table: pd.DataFrame
@@ -88,6 +93,7 @@ class Tradeoff(Explorer):
         tip = 1.1 * shapes.unit(theta) + (0, 0.09)
         side = "right" if tip[0] > 0.6 else "left"
         shapes.label(ax, tip, f"predictive {style.G}", style.PREDICTIVE["color"], ha=side)
+        shapes.label(ax, (0, -0.1), f"model {style.M}", style.MODEL["color"], ha="left")
 
         self._edges = charts.bin_edges(self._scores, int(np.clip(len(self._scores) ** 0.4, 8, 32)))
         top = max(
@@ -102,7 +108,11 @@ class Tradeoff(Explorer):
             self._spread.set_xlabel("score (0 is the threshold)")
         charts.group_legend(self._spread, list(self._groups))
 
-        draw_curve(self._cost, self._curve, {"color": style.GREY, "linestyle": "-"}, "")
+        make_room(self._cost, self._curve)
+        if self._whole_curve:
+            draw_curve(self._cost, self._curve, TRAIL, "")
+        else:
+            draw_point(self._cost, view, style.GREY, markerfacecolor="white")
         finish(self._cost, "correlation", legend=False)
         self._cost.set_title("The trade-off")
 
@@ -111,9 +121,8 @@ class Tradeoff(Explorer):
         alpha, row, green = self._angles[step], self._curve.iloc[step], style.MODEL["color"]
         shapes.arrow(self._plane, 0.85 * shapes.unit(alpha), style.MODEL, gid="xi")
         shapes.arc(self._plane, 0, alpha, 0.6, green)
-        shapes.label(self._plane, (0, -0.1), f"model {style.M}", green, ha="left")
         charts.group_histograms(self._spread, self._scores[:, step], self._groups, self._edges)
-        self._cost.plot(row["value"], row["value_error"], "D", color=green, markersize=11)
+        draw_trail(self._cost, self._curve, step, TRAIL)
         numbers = [
             Number("angle", np.degrees(alpha), ".2f", "°"),
             Number("ε", row["epsilon"], ".5f"),

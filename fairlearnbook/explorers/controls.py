@@ -1,4 +1,4 @@
-"""Labelled controls of one size. Tab reaches each of them, and the arrow keys move it."""
+"""The ipywidgets that hold an explorer's state. ``view.py`` shows them, and moves them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
@@ -6,11 +6,8 @@ from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
-from IPython.display import display
 
 from ..core.criteria import CRITERIA
-
-WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
 
 
 def look(label: str, width: str = "400px") -> dict[str, Any]:
@@ -39,11 +36,43 @@ def steps(
 
 def choice(label: str, options: Mapping[str, Any] | Sequence[str]) -> widgets.Dropdown:
     listed = list(options.items()) if isinstance(options, Mapping) else options
-    return widgets.Dropdown(options=listed, **look(label))
+    menu = widgets.Dropdown(options=listed, **look(label))
+
+    def keep_none_chosen(_change: object) -> None:
+        # ipywidgets reads the value None as "nothing is chosen", even where it is an option.
+        if menu.index is None and None in (values := option_values(menu)):
+            menu.index = values.index(None)
+
+    menu.observe(keep_none_chosen, "index")
+    return menu
+
+
+def option_labels(menu: widgets.ValueWidget) -> list[str]:
+    return [str(option[0] if isinstance(option, tuple) else option) for option in menu.options]
+
+
+def option_values(menu: widgets.ValueWidget) -> list[Any]:
+    return [option[1] if isinstance(option, tuple) else option for option in menu.options]
+
+
+class Matrix(widgets.ValueWidget):
+    """A matrix that the reader edits in place, as a list of columns. Only an explorer shows it."""
+
+    def __init__(self, label: str, columns: np.ndarray, most: tuple[int, int]) -> None:
+        super().__init__(value=columns.T.tolist())
+        self.description, self.most = label, most  # the most rows and columns
 
 
 def criterion_menu(criteria: Iterable[str] = CRITERIA) -> widgets.Dropdown:
     return choice("Criterion", {name.replace("_", " "): name for name in criteria})
+
+
+def camera(view: float = -30, height: float = 22) -> dict[str, widgets.FloatSlider]:
+    """Where the reader stands to look at a scene in ℝ³."""
+    return {
+        "view": slider("Walk around (°)", -180, 180, view),
+        "height": slider("Look down (°)", 5, 50, height),
+    }
 
 
 def angle_options(angles: Sequence[float] | np.ndarray) -> list[tuple[str, int]]:
@@ -66,9 +95,3 @@ def message(text: str, *, alert: bool = False) -> str:
         ("alert", "border-left:4px solid #D55E00;padding-left:0.6em") if alert else ("note", "")
     )
     return f'<p role="{role}" style="line-height:1.5;margin:0.3em 0;{edge}">{escape(text)}</p>'
-
-
-def display_widget(widget: widgets.Widget) -> None:
-    """Show a widget, with a plain note for viewers that have no kernel."""
-    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
-    display({WIDGET_MIME: view, "text/plain": "(Run this cell to get the controls.)"}, raw=True)

@@ -1,87 +1,109 @@
-"""The frame that every explorer shares: controls, a task, a reset, and one quick picture.
+"""The frame that every explorer shares: controls, a task, a figure and its numbers.
 
-An explorer draws in two layers on a figure of its own. ``backdrop`` holds what a slider leaves
-alone, and is rendered once. ``draw`` adds what moves, and only that is rendered at each step. The
-picture is an ordinary output, updated in place, so it is still there when the kernel is not.
+An explorer draws in two layers on a figure of its own. ``_backdrop`` holds what a slider leaves
+alone, and ``_draw`` adds what moves. The browser is sent those layers, unless the explorer names a
+``_scene``: a module of ``web/scenes`` that draws it there, with no kernel.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from html import escape
-from typing import Any
-from uuid import uuid4
+from typing import Any, ClassVar
 
 import ipywidgets as widgets
-from IPython.display import display, update_display
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from .._solvers.threads import one_thread
-from ..plotting.picture import snapshot
+from ..plotting import layers
+from ..plotting.labels import keep_apart
+from ..plotting.picture import Picture, render
 from ..plotting.style import book_style, new_figure
-from .controls import display_widget, message
+from .fields import describe, read, write
+from .view import View
 
 
 @dataclass(frozen=True)
 class Number:
-    """A live number. ``form`` is a format specification, and ``unit`` follows the digits."""
+    """A live number. ``form`` is a format specification, and ``unit`` follows the digits.
+
+    A ``secret`` number answers the task, so the reader sees a question mark in its place.
+    """
 
     label: str
     value: float
     form: str = ".3f"
     unit: str = ""
+    secret: bool = False
+
+    def __str__(self) -> str:
+        return "?" if self.secret else f"{self.value:z{self.form}}{self.unit}"
 
 
 class Explorer(ABC):
     """Controls over a live picture. It appears when it is the last line of a notebook cell.
 
     ``controls`` maps names to ipywidgets, ``numbers`` maps the labels under the picture to their
-    values, and ``figure`` is the matplotlib figure.
+    values, and ``figure`` is the matplotlib figure. They follow the reader's moves, and setting a
+    control's ``value`` moves the picture.
     """
 
     _task: str
     _alt: str
     _size = (9.4, 3.7)
     _backdrop_controls: tuple[str, ...] = ()  # those that the backdrop depends on
+    _scene: str | None = None
+    _matrices: Mapping[str, widgets.ValueWidget] = {}  # edited in the browser, beside the controls
+    _recorded: ClassVar[Mapping[str, Sequence[float]]] = {}  # a slider's stops on the static site
+    _note = ""  # a remark on the present state, shown under the numbers
 
     def __init__(self, **controls: widgets.ValueWidget) -> None:
         self.controls = controls
         self.numbers: dict[str, float] = {}
-        self._start = {name: control.value for name, control in controls.items()}
-        self._id, self._shown, self._paused = uuid4().hex, False, False
+        self._fields = {**controls, **self._matrices}
+        self._start = self._positions()
+        self._view: View | None = None
+        self._paused, self._problem = False, ""
         self._backdrop_for: list[Any] | None = None
         self._moving: list[Artist] = []
         with book_style():
             self.figure = new_figure(*self._size)
-        self._canvas = FigureCanvasAgg(self.figure)
-
-        button = widgets.Button(description="Reset", layout={"width": "6em"})
-        button.on_click(lambda _: self.reset())
-        self._problem = widgets.HTML(layout={"display": "none"})
-        row = widgets.Box([*controls.values(), button], layout={"flex_flow": "row wrap"})
-        task = widgets.HTML(f'<p style="line-height:1.5"><b>Task.</b> {escape(self._task)}</p>')
-        self._box = widgets.VBox(
-            [task, row, self._problem], layout={"max_width": "940px", "padding": "0 0 10px 0"}
-        )
         self._render()
-        for control in controls.values():
-            control.observe(self._refresh, "value")
+        for field in self._fields.values():
+            field.observe(self._refresh, "value")
 
     @abstractmethod
     def _backdrop(self) -> None:
-        """Add axes to the empty figure, set their limits, and draw what does not move."""
+        """Add a row of panels to the empty figure, set their limits, and draw what stays."""
 
     @abstractmethod
     def _draw(self) -> list[Number]:
         """Draw what moves, as if for the first time, and return the numbers to show."""
 
+    def _scene_data(self) -> dict[str, Any]:
+        """What the scene needs besides the controls' values."""
+        return {}
+
+    def _around(self, view: View) -> widgets.Widget:
+        """The widget to display."""
+        return view
+
     def reset(self) -> None:
         """Put every control back where it started."""
+        self._move(self._start)
+        if self._view:
+            self._view.send("reset")  # so that it forgets what the reader has found
+
+    def _value(self, name: str) -> Any:
+        return self._fields[name].value
+
+    def _positions(self) -> dict[str, Any]:
+        return {name: read(field) for name, field in self._fields.items()}
+
+    def _move(self, positions: Mapping[str, Any]) -> None:
         with self._one_redraw():
-            for name, value in self._start.items():
-                self.controls[name].value = value
+            for name, position in positions.items():
+                write(self._fields[name], position)
 
     @contextmanager
     def _one_redraw(self) -> Iterator[None]:
@@ -93,23 +115,19 @@ class Explorer(ABC):
             self._paused = False
         self._refresh()
 
-    def _value(self, name: str) -> Any:
-        return self.controls[name].value
-
     def _refresh(self, _change: object = None) -> None:
         if self._paused:
             return
         try:
             self._render()
+            self._problem = ""
         except Exception as error:
-            # Jupyter sends a callback's traceback to a hidden log, so say it here as well.
-            self._backdrop_for = None
-            self._problem.value = message(f"{type(error).__name__}: {error}", alert=True)
-            self._problem.layout.display = None
+            # Jupyter sends a callback's traceback to a hidden log, so the view says it as well.
+            self._backdrop_for, self._problem = None, f"{type(error).__name__}: {error}"
             raise
-        self._problem.layout.display = "none"
-        if self._shown:
-            update_display(self._picture, display_id=self._id)
+        finally:
+            if self._view:
+                self._view.follow()
 
     def _render(self) -> None:
         with book_style(), one_thread():
@@ -121,27 +139,52 @@ class Explorer(ABC):
                 self._render_backdrop()
                 self._backdrop_for = settings
             numbers = self._draw()
-            added = [
-                a for ax in self.figure.axes for a in ax.get_children() if a not in self._still
-            ]
-            self._moving = sorted(added, key=Artist.get_zorder)
-            self._canvas.restore_region(self._background)
-            for artist in self._moving:
-                self.figure.draw_artist(artist)
+            for ax in self.figure.axes:
+                keep_apart(ax, self._still)
+                self._moving += [a for a in ax.get_children() if a not in self._still]
         self.numbers = {number.label: float(number.value) for number in numbers}
-        caption = tuple((n.label, f"{n.value:z{n.form}}{n.unit}") for n in numbers)
-        self._picture = snapshot(self._canvas, self._alt, caption)
+        self._caption = tuple((number.label, str(number)) for number in numbers)
 
     def _render_backdrop(self) -> None:
         self.figure.clear()
         self._backdrop()
-        self._canvas.draw()
+        self.figure.set_layout_engine("constrained")
+        self.figure.get_layout_engine().execute(self.figure)  # type: ignore[union-attr]
+        self.figure.set_layout_engine("none")  # what moves must not shift the panels
         for ax in self.figure.axes:
             ax.set_autoscale_on(False)
-        self._background = self._canvas.copy_from_bbox(self.figure.bbox)
+            ax.apply_aspect()
+            keep_apart(ax)
         self._still = {artist for ax in self.figure.axes for artist in ax.get_children()}
+        if not self._scene:
+            drawn = layers.layer(self.figure, self.figure.axes)
+            self._backdrop_layer = {"svg": drawn, "panels": layers.panels(self.figure)}
+
+    def _state(self) -> dict[str, Any]:
+        """All that the browser needs to show the explorer as it is now: ``State`` in types.d.ts."""
+        values = self._positions()
+        controls = [
+            describe(name, field, self._start[name]) for name, field in self._fields.items()
+        ]
+        state = {
+            "spec": {"task": self._task, "alt": self._alt, "scene": self._scene},
+            "controls": controls,
+            "values": values,
+            "problem": self._problem,
+        }
+        if self._scene:
+            return state | {"data": self._scene_data()}
+        if self._problem:
+            return state
+        with book_style():
+            drawn = layers.layer(self.figure, sorted(self._moving, key=Artist.get_zorder))
+        frame = {"svg": drawn, "numbers": self._caption, "note": self._note, "values": values}
+        return state | {"backdrop": self._backdrop_layer, "frame": frame}
+
+    @property
+    def _picture(self) -> Picture:
+        return render(self.figure, self._alt, self._caption)
 
     def _ipython_display_(self) -> None:
-        display_widget(self._box)
-        display(self._picture, display_id=self._id)
-        self._shown = True
+        self._view = self._view or View(self)
+        self._view.show(self._around(self._view))

@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
 from matplotlib.markers import CARETUPBASE
 from matplotlib.ticker import LogLocator, NullFormatter
 from numpy.typing import ArrayLike
 
 from ..core.checks import Array
 from .picture import Picture, render
-from .style import MARKERS, SERIES, SUBSPACES, book_style, new_figure, plain
+from .style import MARKERS, SERIES, SHADES, SUBSPACES, book_style, new_figure, plain
 
 Pair = tuple[ArrayLike, ArrayLike]
 
@@ -74,6 +77,16 @@ def histograms(
         axes[0].set_ylabel("share of the group")
         group_legend(axes[-1], list(masks))
     return render(figure, alt)
+
+
+def shaded_cloud(
+    ax: Axes, X: Array, values: Array, name: str, limits: tuple[float, float], **look: Any
+) -> None:
+    """The rows of X as dots, shaded by their values, over a key to the shades."""
+    scale = Normalize(*limits)
+    ax.scatter(X[:, 0], X[:, 1], c=values, cmap=SHADES, norm=scale, linewidths=0, **look)
+    key = ax.inset_axes((0.2, -0.06, 0.6, 0.04))
+    ax.figure.colorbar(ScalarMappable(scale, SHADES), key, orientation="horizontal", label=name)
 
 
 def bin_edges(values: Array, n_bins: int = 32) -> Array:

@@ -48,24 +48,18 @@ class Picture:
         return {"text/plain": repr(self), "text/html": html, "image/png": encoded}
 
 
-def snapshot(
-    canvas: FigureCanvasAgg, alt: str, caption: tuple[tuple[str, str], ...] = ()
-) -> Picture:
-    """What the canvas holds now. A palette of 256 colours keeps it small, and a slider quick."""
+def render(figure: Figure, alt: str, caption: tuple[tuple[str, str], ...] = ()) -> Picture:
+    """The figure as it is now. A palette of 256 colours keeps it small."""
+    with book_style():
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()
     image, stream = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"), BytesIO()
     image = image.quantize(256, Image.Quantize.FASTOCTREE)
     palette = np.reshape(image.getpalette() or [], (-1, 3))
     palette[palette.min(axis=1) >= 250] = 255  # averaging would leave the paper slightly grey
     image.putpalette(palette.ravel().tolist())
-    image.save(stream, "png", compress_level=1)
+    image.save(stream, "png")
     return Picture(stream.getvalue(), image.size, alt, caption)
-
-
-def render(figure: Figure, alt: str) -> Picture:
-    with book_style():
-        canvas = FigureCanvasAgg(figure)
-        canvas.draw()
-    return snapshot(canvas, alt)
 
 
 def show(alt: str, figure: Figure | None = None) -> None:

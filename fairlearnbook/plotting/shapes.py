@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 from ..core.checks import Array
 from .style import GREY, INK, Look
 
+ARROW_LAYER = 4
+
 
 def unit(angle: ArrayLike) -> Array:
     """The unit vector at this angle, in radians; or one in each row."""
@@ -57,11 +59,12 @@ def arrow(
     along = (end - start) / length if length > 1e-12 else np.zeros(2)
     head, across = min(0.05 * span, 0.6 * length), np.array([-along[1], along[0]])
     base = end - head * along
-    path(ax, [start, base], **look, linewidth=2.4, gid=gid, zorder=4)
+    path(ax, [start, base], **look, linewidth=2.4, gid=gid, zorder=ARROW_LAYER)
     corners = [end, base + 0.4 * head * across, base - 0.4 * head * across]
-    patch(ax, corners, color=look["color"], zorder=4)
+    patch(ax, corners, color=look["color"], zorder=ARROW_LAYER)
     if text:
-        label(ax, end + span * (beyond * along + np.asarray(nudge)), text, look["color"], zorder=5)
+        at = end + span * (beyond * along + np.asarray(nudge))
+        label(ax, at, text, look["color"], zorder=ARROW_LAYER + 1)
 
 
 def arc(

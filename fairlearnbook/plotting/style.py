@@ -4,29 +4,45 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from cycler import cycler
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
 Look = dict[str, Any]
 
-INK, GREY, PALE = "#222222", "#6b6b6b", "#c9c9c9"
-FAIR: Look = {"color": "#0072B2", "linestyle": "--"}
-PREDICTIVE: Look = {"color": "#D55E00", "linestyle": ":"}
-MODEL: Look = {"color": "#00825E", "linestyle": "-"}
+#: Each colour on a light page and on a dark one. Figures use the first; explorers follow the page.
+PALETTE = {
+    "paper": ("#ffffff", "#131416"),
+    "ink": ("#222222", "#e6e6e6"),
+    "grey": ("#6b6b6b", "#a6a6a6"),
+    "pale": ("#c9c9c9", "#4d4d4d"),
+    "fair": ("#0072B2", "#5cb3ec"),
+    "predictive": ("#D55E00", "#ff9147"),
+    "model": ("#00825E", "#2fcb9b"),
+    "first": ("#5D3A9B", "#b79cf2"),
+    "second": ("#C98A00", "#e8b53c"),
+}
+INK, GREY, PALE = (PALETTE[name][0] for name in ("ink", "grey", "pale"))
+FAIR: Look = {"color": PALETTE["fair"][0], "linestyle": "--"}
+PREDICTIVE: Look = {"color": PALETTE["predictive"][0], "linestyle": ":"}
+MODEL: Look = {"color": PALETTE["model"][0], "linestyle": "-"}
 F, G, M = r"$\mathcal{F}$", r"$\mathcal{G}$", r"$\mathcal{M}$"
 SUBSPACES = {F: FAIR, G: PREDICTIVE, M: MODEL}
 
 #: For groups of people and other series, which must not borrow the colours of 𝓕, 𝓖 and 𝓜.
 SERIES: list[Look] = [
-    {"color": "#5D3A9B", "linestyle": "-"},
-    {"color": "#C98A00", "linestyle": "--"},
+    {"color": PALETTE["first"][0], "linestyle": "-"},
+    {"color": PALETTE["second"][0], "linestyle": "--"},
     {"color": INK, "linestyle": ":"},
     {"color": "#CC79A7", "linestyle": "-."},
     {"color": "#56B4E9", "linestyle": (0, (6, 1))},
     {"color": GREY, "linestyle": (0, (3, 1, 1, 1, 1, 1))},
 ]
 MARKERS = "o^sDvP"
+#: From a low value to a high one. Viridis loses its ends, which vanish on a dark or a light page.
+SHADES = ListedColormap(mpl.colormaps["viridis"](np.linspace(0.2, 0.93, 8)))
 
 _SETTINGS: dict[Any, Any] = {
     "font.size": 12,

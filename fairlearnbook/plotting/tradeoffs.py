@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from ..core.criteria import ALL_ROWS
 from .picture import Picture, render
-from .style import SERIES, Look, book_style, new_figure, plain
+from .style import MODEL, SERIES, Look, book_style, new_figure, plain
 
 MEASURES = {
     "correlation": "score's correlation",
@@ -88,6 +88,19 @@ def draw_curve(ax: Axes, curve: pd.DataFrame, look: Look, name: str) -> None:
     ax.plot(curve["value"], curve["value_error"], label=name, **look)
     for end, face in ((0, "white"), (-1, look["color"])):
         draw_point(ax, curve.iloc[end], look["color"], markerfacecolor=face)
+
+
+def make_room(ax: Axes, curve: pd.DataFrame) -> None:
+    """Widen the axes to hold a curve and its intervals, without drawing it."""
+    for corner in (["low", "low_error"], ["high", "high_error"], ["value", "value_error"]):
+        ax.update_datalim(curve[corner].to_numpy())
+    ax.autoscale_view()
+
+
+def draw_trail(ax: Axes, curve: pd.DataFrame, step: int, look: Look) -> None:
+    """The curve as far as this row, and there the model, as a diamond."""
+    ax.plot(*(curve[name].to_numpy()[: step + 1] for name in ("value", "value_error")), **look)
+    draw_point(ax, curve.iloc[step], MODEL["color"], marker="D", markersize=10)
 
 
 def draw_point(ax: Axes, row: pd.Series, color: str, **look: Any) -> None:

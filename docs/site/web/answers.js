@@ -1,0 +1,32 @@
+// The boxes that mark a numeric answer. The keys and the replies come from fairlearnbook.exercises.
+
+/** The first answer that fits gets its reply.
+ * @typedef {{answers: [number[], string][], tol: number, otherwise: string}} Key */
+
+/** Reads 0.25, 0,25, −1, 1/4, 25% and 59°. Anything else is NaN. @param {string} text */
+function readNumber(text) {
+  const plain = text
+    .replace(/[−–]/g, "-")
+    .replace(/,/g, ".")
+    .replace(/°|deg(rees)?/i, "");
+  const [, top, bottom = "1", percent] = plain.trim().match(/^([^/%]+)(?:\/([^/%]+))?(%)?$/) ?? [];
+  return Number(top) / Number(bottom) / (percent ? 100 : 1);
+}
+
+/** @param {HTMLFormElement} form */
+export function markAnswers(form) {
+  /** @type {Key} */
+  const { answers, tol, otherwise } = JSON.parse(form.dataset.key ?? "");
+  const reply = /** @type {HTMLOutputElement} */ (form.querySelector("output"));
+  form.oninput = () => {
+    reply.value = "";
+  };
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const given = [...form.querySelectorAll("input")].map((box) => readNumber(box.value));
+    const match = answers.find(([answer]) => answer.every((x, i) => Math.abs(x - given[i]) <= tol));
+    reply.value = given.every(Number.isFinite)
+      ? (match?.[1] ?? otherwise)
+      : "Type one number in each box, such as 0.25, −1 or 1/4.";
+  };
+}

@@ -1,0 +1,98 @@
+"""An explorer in a notebook: one widget, and after it a still picture for when the kernel is gone.
+
+The widget holds the controls, the picture and the numbers, so they cannot come apart. While it is
+on the page it hides the still. When it cannot be loaded, ``web/stored.js`` takes its place.
+"""
+
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+
+import ipywidgets as widgets
+from anywidget import AnyWidget
+from IPython.display import display, update_display
+from traitlets import Dict, Int, List, Unicode, observe
+
+from . import bundle
+from .fields import DESCRIBED
+
+if TYPE_CHECKING:
+    from .frame import Explorer
+
+WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
+NO_KERNEL = "(Run the notebook to get this picture's controls.)"
+
+
+class View(AnyWidget):
+    """The traits are those of ``State`` in web/types.d.ts."""
+
+    _esm = Unicode().tag(sync=True)
+    _css = Unicode().tag(sync=True)
+    spec = Dict().tag(sync=True)
+    controls: "List[Any]" = List().tag(sync=True)
+    values = Dict().tag(sync=True)
+    data = Dict().tag(sync=True)
+    backdrop = Dict().tag(sync=True)
+    frame = Dict().tag(sync=True)
+    problem = Unicode().tag(sync=True)
+    rests = Int().tag(sync=True)  # counts the times that the reader has stopped moving
+    still = Unicode().tag(sync=True)  # the class of the still picture
+
+    def __init__(self, explorer: "Explorer") -> None:
+        # While it is being made, and while it follows the explorer, the view moves nothing.
+        self._explorer, self._following, self._leading = explorer, True, False
+        scenes = [f"scenes/{explorer._scene}"] if explorer._scene else []
+        code = bundle.script("view", *scenes) + "export default { render };"
+        still = f"flb-still-{uuid4().hex}"
+        super().__init__(_esm=code, _css=bundle.style(), still=still, **explorer._state())
+        self._following = False
+        for control in explorer.controls.values():
+            control.observe(self.follow, [name for name in DESCRIBED if control.has_trait(name)])
+            control.layout.observe(self.follow, "display")
+
+    def show(self, widget: widgets.Widget) -> None:
+        """Display a widget that holds this view, and then the still."""
+        reference = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+        display({WIDGET_MIME: reference, "text/plain": NO_KERNEL}, raw=True)
+        display(self._still(), raw=True, display_id=self.still)
+
+    def follow(self, _change: object = None) -> None:
+        """Send the explorer's state to the browser."""
+        if self._explorer._paused:
+            return
+        self._following = True
+        try:
+            with self.hold_sync():
+                for name, value in self._explorer._state().items():
+                    setattr(self, name, value)
+        finally:
+            self._following = False
+        if not self._leading:  # the reader's moves reach the still only when they stop
+            self._update_still()
+
+    @observe("values")
+    def _lead(self, _change: object) -> None:
+        """Pass the reader's move on to the explorer's controls."""
+        if self._following:
+            return
+        self._leading = True
+        try:
+            self._explorer._move(self.values)
+        finally:
+            self._leading = False
+
+    @observe("rests")
+    def _update_still(self, _change: object = None) -> None:
+        if not self.problem:
+            update_display(self._still(), raw=True, display_id=self.still)
+
+    def _still(self) -> dict[str, str]:
+        """The picture, with a script that stands in for this widget if it cannot be loaded."""
+        picture, scene = self._explorer._picture._repr_mimebundle_(), self._explorer._scene
+        code, revive = bundle.script("stored"), "null"
+        if scene:  # it needs no kernel, so it can come back to life
+            state = self._explorer._state() | {"still": self.still, "_css": self._css}
+            code = bundle.script("stored", "alone", f"scenes/{scene}")
+            revive = f"(el) => showAlone(el, {bundle.literal(state)})"
+        call = f"standIn({bundle.literal(self.still)}, {bundle.literal(NO_KERNEL)}, {revive});"
+        html = f'<div class="{self.still}">{picture["text/html"]}</div>'
+        return picture | {"text/html": f'{html}<script type="module">{code}{call}</script>'}

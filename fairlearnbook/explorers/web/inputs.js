@@ -1,0 +1,114 @@
+// The controls, as the browser's own inputs, so that they work by mouse, by touch and by keys.
+
+import { button, make } from "./dom.js";
+
+/** An element, and how to show the present values in it.
+ * @typedef {{element: HTMLElement, show: (values: Values, disabled: boolean) => void}} Input */
+/** @typedef {(changes: Values) => void} Move */
+
+/** @param {Control} control @param {Move} move @returns {Input} */
+export function makeInput(control, move) {
+  if (control.kind === "matrix") return matrixInput(control, move);
+  const { name, label } = control;
+  const readout = make("span", { ariaHidden: "true" });
+  /** @type {HTMLInputElement | HTMLSelectElement} */
+  let field;
+  /** @type {(value: number) => string} */
+  let words;
+  if (control.kind === "slider") {
+    const { min, max, step } = control;
+    field = make("input", { type: "range", min, max, step });
+    // A drag or a program may leave the value between two steps.
+    words = (value) => String(Number(value.toFixed(3))).replace("-", "−");
+  } else if (control.kind === "steps") {
+    field = make("input", { type: "range", max: control.labels.length - 1 });
+    words = (index) => control.labels[index];
+  } else {
+    field = make("select", {}, ...control.labels.map((text, i) => new Option(text, `${i}`)));
+    words = () => "";
+  }
+  Object.assign(field, { name, oninput: () => move({ [name]: Number(field.value) }) });
+  return {
+    element: make("label", { hidden: control.hidden }, make("span", {}, label), field, readout),
+    show(values, disabled) {
+      Object.assign(field, { value: values[name], disabled });
+      readout.textContent = words(values[name]);
+      field.ariaValueText = readout.textContent || null;
+    },
+  };
+}
+
+/** A number as it was typed, or to three digits if it is too long for its cell.
+ * @type {(entry: number) => string} */
+const shortened = (entry) => String(`${entry}`.length < 8 ? entry : Number(entry.toPrecision(3)));
+
+/** A grid of numbers. All the matrices of an explorer have the same number of rows.
+ * @param {Extract<Control, {kind: "matrix"}>} control @param {Move} move @returns {Input} */
+function matrixInput({ name, label, most }, move) {
+  /** @type {Values} */
+  let now = {};
+  /** @type {HTMLInputElement[][]} */
+  let cells = [];
+  /** @type {(i: number, j: number) => HTMLInputElement} */
+  const makeCell = (i, j) => {
+    const cell = make("input", { type: "number", step: "any", required: true });
+    cell.ariaLabel = `${label}, row ${i + 1}, column ${j + 1}`;
+    cell.oninput = () => {
+      if (!Number.isFinite(cell.valueAsNumber)) return;
+      const matrix = structuredClone(now[name]);
+      matrix[j][i] = cell.valueAsNumber;
+      move({ [name]: matrix });
+    };
+    cell.onblur = () => move({}); // a half-typed number goes back to the one in use
+    return cell;
+  };
+  /** @param {(column: Vector) => Vector} change */
+  const changeRows = (change) => {
+    const matrices = Object.entries(now).filter(([, value]) => Array.isArray(value));
+    move(Object.fromEntries(matrices.map(([key, matrix]) => [key, matrix.map(change)])));
+  };
+  const buttons = [
+    button("− row", () => changeRows((column) => column.slice(0, -1))),
+    button("+ row", () => changeRows((column) => [...column, 0])),
+    button("− column", () => move({ [name]: now[name].slice(0, -1) })),
+    button("+ column", () => move({ [name]: [...now[name], now[name][0].map(() => 0)] })),
+  ];
+  const grid = make("div", { className: "flb-matrix" });
+  return {
+    element: make(
+      "fieldset",
+      { name },
+      make("legend", {}, `${label} =`),
+      grid,
+      make("div", {}, ...buttons),
+    ),
+    show(values) {
+      now = values;
+      /** @type {Matrix} */
+      const matrix = values[name];
+      const [rows, columns] = [matrix[0].length, matrix.length];
+      if (columns !== cells.length || rows !== cells[0].length) {
+        cells = matrix.map((column, j) => column.map((_, i) => makeCell(i, j)));
+        grid.replaceChildren(...cells.flat());
+        grid.style.gridTemplateRows = `repeat(${rows}, auto)`;
+      }
+      for (const [k, cell] of cells.flat().entries()) {
+        const entry = matrix.flat()[k];
+        if (cell !== document.activeElement) cell.value = shortened(entry);
+      }
+      const atLimit = [rows < 2, rows >= most[0], columns < 2, columns >= most[1]];
+      for (const [k, each] of buttons.entries()) each.disabled = atLimit[k];
+    },
+  };
+}
+
+/** Keep keys that are pressed in an explorer from Jupyter, where they are commands. Notebook 7
+ * listens early, so this must catch them at the window. Chords such as Ctrl-S still pass.
+ * @param {KeyboardEvent} event */
+export function keepKeys(event) {
+  const chord =
+    event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
+  if (!chord && event.target instanceof Element && event.target.closest(".flb, .flb-keys")) {
+    event.stopImmediatePropagation();
+  }
+}

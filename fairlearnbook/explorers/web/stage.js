@@ -1,0 +1,97 @@
+// The panels on the page, and the handles by which the reader drags what is in them.
+
+import { add } from "./algebra.js";
+import { make } from "./dom.js";
+
+/** One panel: an SVG picture with its handles over it. */
+export class Pane {
+  /** @type {Panel} */
+  panel = { box: [], marks: [], handles: [] };
+  svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  /** Handles are HTML, since a browser may scroll when a finger drags a part of an SVG. */
+  knobs = make("div");
+  element = make("div", { className: "flb-pane" }, this.svg, this.knobs);
+
+  /** @param {(changes: Values) => void} onDrag */
+  constructor(onDrag) {
+    this.element.onpointerdown = (event) => {
+      const drag = event.button === 0 && this.grab(event);
+      if (!drag) return;
+      event.preventDefault();
+      this.element.setPointerCapture(event.pointerId);
+      this.element.onpointermove = (moved) => {
+        if (moved.pointerId === event.pointerId) onDrag(drag(this.pixel(moved)));
+      };
+    };
+    this.element.onlostpointercapture = () => {
+      this.element.onpointermove = null;
+    };
+  }
+
+  /** @param {PointerEvent} event */
+  pixel({ clientX, clientY }) {
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(
+      this.svg.getScreenCTM()?.inverse(),
+    );
+    return [x, y];
+  }
+
+  /** What the pointer has hold of. @param {PointerEvent} event @returns {Drag | undefined} */
+  grab(event) {
+    const from = this.pixel(event);
+    if (event.target === this.svg) return this.panel.walk?.(from);
+    // Handles may overlap, so take the nearest. Keep the grip's offset, so that it does not jump.
+    const grips = this.panel.handles.map(({ pixel, drag }) => ({
+      drag,
+      offset: add(pixel, from, -1),
+    }));
+    const [grip] = grips.sort((a, b) => Math.hypot(...a.offset) - Math.hypot(...b.offset));
+    return grip && ((to) => grip.drag(add(to, grip.offset)));
+  }
+
+  /** Replace only the marks that have changed. @param {Panel} panel */
+  show(panel) {
+    const { svg, knobs, element } = this;
+    const [, , width, height] = panel.box;
+    if (`${panel.box}` !== `${this.panel.box}`) {
+      svg.setAttribute("viewBox", panel.box.join(" "));
+      element.style.setProperty("--flb-aspect", `${width / height}`);
+    }
+    for (const [i, mark] of panel.marks.entries()) {
+      if (i >= svg.childElementCount) svg.insertAdjacentHTML("beforeend", mark);
+      else if (mark !== this.panel.marks[i]) svg.children[i].outerHTML = mark;
+    }
+    while (svg.childElementCount > panel.marks.length) svg.lastElementChild?.remove();
+
+    if (knobs.childElementCount !== panel.handles.length) {
+      knobs.replaceChildren(...panel.handles.map(() => make("div")));
+    }
+    for (const [i, { name, pixel, colour }] of panel.handles.entries()) {
+      const style = `left: ${(100 * pixel[0]) / width}%; top: ${(100 * pixel[1]) / height}%`;
+      Object.assign(knobs.children[i], {
+        className: `flb-handle ${colour}`,
+        title: `Drag ${name}`,
+        style,
+      });
+    }
+    element.classList.toggle("flb-walk", Boolean(panel.walk));
+    this.panel = panel;
+  }
+}
+
+/** What Python drew, as panels. The first holds both layers, and each shows its own part of them.
+ * @param {State["backdrop"]} backdrop @param {State["frame"]} frame
+ * @param {string} id Keeps the layers' ids apart from those of other explorers. @returns {Drawing} */
+export function layered(backdrop, frame, id) {
+  const layers = [backdrop, frame].map(({ svg }, k) => {
+    const renamed = svg.replace(/ id="|href="#|url\(#/g, `$&${id}-${k}-`);
+    return `<defs><g id="${id}-${k}" class="flb-layer">${renamed}</g></defs>`;
+  });
+  const uses = [0, 1].map((k) => `<use href="#${id}-${k}"/>`);
+  const panels = backdrop.panels.map((box, i) => ({
+    box,
+    marks: i ? uses : [...layers, ...uses],
+    handles: [],
+  }));
+  return { panels, numbers: frame.numbers, note: frame.note };
+}

@@ -1,0 +1,68 @@
+// What Python sends to the browser, and what a scene hands back to the view.
+
+type Vector = number[];
+/** A list of columns. */
+type Matrix = Vector[];
+/** By name: the number of a slider, the columns of a matrix, or the index of a chosen option. */
+type Values = Record<string, any>;
+
+type Control = { name: string; label: string; start: any; disabled?: boolean; hidden?: boolean } & (
+  | { kind: "slider"; min: number; max: number; step: number }
+  | { kind: "steps" | "menu"; labels: string[]; options: any[] }
+  | { kind: "matrix"; most: [rows: number, columns: number] }
+);
+
+/** A label, the text to show, and perhaps the unrounded number. */
+type Reading = [string, string, number?];
+
+interface State {
+  spec: { task: string; alt: string; scene: string | null };
+  controls: Control[];
+  values: Values;
+  problem: string;
+  /** What a scene needs. */
+  data: any;
+  /** Without a scene: what stays, with the view box of each panel. */
+  backdrop: { svg: string; panels: Vector[] };
+  /** Without a scene: what moves, and the values for which it was drawn. */
+  frame: { svg: string; numbers: Reading[]; note: string; values: Values };
+  /** How often the reader has stopped moving. */
+  rests: number;
+  /** The class of the still picture that the view replaces. */
+  still?: string;
+  /** What to say when frames stop coming. */
+  silence?: string;
+  _css?: string;
+}
+
+/** The part of anywidget's model that the view uses. */
+interface Model {
+  get<Key extends keyof State>(key: Key): State[Key];
+  set<Key extends keyof State>(key: Key, value: State[Key]): void;
+  on(event: string, listener: (...message: any[]) => void): void;
+  save_changes(): void;
+}
+
+/** From a place in a panel to the values of the controls that it moves. */
+type Drag = (pixel: Vector) => Values;
+
+interface Panel {
+  box: Vector;
+  /** SVG elements, from back to front. */
+  marks: string[];
+  handles: { name: string; pixel: Vector; colour: string; drag: Drag }[];
+  /** Given where the background was grabbed, how to drag it. */
+  walk?: (from: Vector) => Drag;
+}
+
+interface Drawing {
+  panels: Panel[];
+  numbers: Reading[];
+  /** HTML. */
+  equations?: string;
+  note?: string;
+  disabled?: string[];
+}
+
+/** `values` holds chosen options here, not their indices. */
+type Scene = (values: Values, data: any, trail: import("./trail.js").Trail) => Drawing;

@@ -1,0 +1,39 @@
+"""Keeping the labels of a drawing clear of one another, and of its arrows."""
+
+from collections.abc import Collection
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
+
+from .shapes import ARROW_LAYER
+
+#: The moves that a label may make, in pixels, shortest first.
+MOVES = sorted(
+    ((x, y) for x in range(-30, 31, 6) for y in range(-30, 31, 6)), key=lambda v: np.hypot(*v)
+)
+
+
+def keep_apart(ax: Axes, fixed: Collection[Artist] = ()) -> None:
+    """Move each label as little as will free it. The ``fixed`` ones stay where they are."""
+    taken = [text.get_window_extent() for text in ax.texts if text in fixed]
+    arrows = [
+        artist.get_transform().transform_path(artist.get_path())
+        for artist in [*ax.lines, *ax.patches]
+        if artist.get_zorder() == ARROW_LAYER
+    ]
+
+    def is_free(box: Bbox) -> bool:
+        return (
+            ax.figure.bbox.count_contains(box.corners()) == 4
+            and not box.count_overlaps(taken)
+            and not any(arrow.intersects_bbox(box, filled=False) for arrow in arrows)
+        )
+
+    for text in [text for text in ax.texts if text not in fixed]:
+        box, to_pixels = text.get_window_extent(), text.get_transform()
+        move = next((move for move in MOVES if is_free(box.translated(*move))), (0, 0))
+        x, y = to_pixels.inverted().transform(to_pixels.transform(text.get_position()) + move)
+        text.set_position((x, y))
+        taken.append(box.translated(*move))

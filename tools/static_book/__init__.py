@@ -1,0 +1,1 @@
+"""The parts of the static book that tools/build_site.py puts together."""

@@ -1,0 +1,110 @@
+"""A notebook as a page of the static book: live explorers, answer boxes and folded imports."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from html import escape
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import numpy as np
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
+
+from fairlearnbook.exercises.keys import KEYS
+from fairlearnbook.exercises.marking import BLANK, Value
+from fairlearnbook.explorers import Explorer
+from fairlearnbook.explorers.view import NO_KERNEL
+
+from .record import explorer_html
+
+FORM_NOTE = (
+    "*The form needs Python, so this is a picture of its result on Adult. To use it on your own "
+    "table, [run the notebook](../docs/commands.md).*"
+)
+CODE_NOTE = "*Code is marked when you [run the notebook](../docs/commands.md).*"
+
+
+def write_chapter(path: Path, source: Path) -> None:
+    """Write the notebook at ``path`` into the site's source folder."""
+    notebook = nbformat.read(path, as_version=4)
+    cells = [cell for cell in notebook.cells if "notebook-only" not in _tags(cell)]
+    explorers = dict(_explorers(cells))
+    imports = next(cell for cell in cells if cell.cell_type == "code")
+    imports.metadata.tags = ["hide-input"]
+    notebook.cells = []
+    for index, cell in enumerate(cells):
+        if index in explorers:
+            folder = f"_static/states/{path.stem[:2]}-{index}"
+            notebook.cells += _explorer_cells(cell, explorers[index], source, folder)
+        elif "exercise" in _tags(cell):
+            notebook.cells += _exercise_cells(cell)
+        else:
+            notebook.cells.append(cell)
+    nbformat.write(notebook, source / "notebooks" / path.name)
+
+
+def _tags(cell: NotebookNode) -> list[str]:
+    return list(cell.metadata.get("tags", []))
+
+
+def _explorers(cells: list[NotebookNode]) -> Iterator[tuple[int, Explorer]]:
+    """Run the cells as far as the last explorer. Yield each explorer, with its cell's index."""
+    shown = [i for i, cell in enumerate(cells) if NO_KERNEL in _printed(cell)]
+    names: dict[str, Any] = {}
+    for index, cell in enumerate(cells[: shown[-1] + 1]):
+        if cell.cell_type != "code":
+            continue
+        *before, last = map(ast.unparse, ast.parse(cell.source).body)
+        with redirect_stdout(StringIO()), warnings.catch_warnings(action="ignore"):
+            exec("\n".join(before), names)
+            result = eval(last, names) if index in shown else exec(last, names)
+        if index in shown:
+            yield index, result
+
+
+def _printed(cell: NotebookNode) -> list[str]:
+    outputs = cell.get("outputs", [])
+    return [out.get("text", out.get("data", {}).get("text/plain", "")).strip() for out in outputs]
+
+
+def _explorer_cells(
+    cell: NotebookNode, explorer: Explorer, source: Path, folder: str
+) -> list[NotebookNode]:
+    at = _printed(cell).index(NO_KERNEL)
+    if hasattr(explorer, "form"):
+        del cell.outputs[at]
+        return [cell, new_markdown_cell(FORM_NOTE)]
+    del cell.outputs[at:]
+    return [cell, new_markdown_cell(explorer_html(explorer, source / folder, f"../{folder}"))]
+
+
+def _exercise_cells(cell: NotebookNode) -> list[NotebookNode]:
+    (name,) = re.findall(r'check\("(\w+)"', cell.source)
+    if isinstance(key := KEYS[name], Value):
+        return [new_markdown_cell(_answer_form(name, key))]
+    if _printed(cell) == [BLANK]:
+        cell.outputs = []
+    return [cell, new_markdown_cell(CODE_NOTE)]
+
+
+def _answer_form(name: str, key: Value) -> str:
+    """A form for docs/site/web/answers.js. Each reply is the one that ``check`` would print."""
+    known = [key.right, *key.mistakes.values()]
+    marking = {
+        "answers": [(np.ravel(answer).tolist(), key.mark(answer)) for answer in known],
+        "tol": key.tol,
+        "otherwise": key.mark(np.full(np.shape(key.right), np.inf)),
+    }
+    count = np.size(key.right)
+    labels = [f"Number {i + 1} of {count}" for i in range(count)] if count > 1 else ["Your answer"]
+    boxes = "".join(f'<input aria-label="{label}" autocomplete="off">' for label in labels)
+    return (
+        f'<div><form class="answer" id="answer-{name}" data-key="{escape(json.dumps(marking))}">'
+        f"<b>Your answer</b>{boxes}<button>Check</button><output></output></form></div>"
+    )
