@@ -18,7 +18,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
-TASKS = {"test": ["-m", "pytest"], "site": [str(ROOT / "tools" / "build_site.py")]}
+TASKS = {
+    # A file's tests stay in one process, since a notebook's cells depend on one another.
+    "test": ["-m", "pytest", "--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"],
+    "site": [str(ROOT / "tools" / "build_site.py")],
+}
 
 
 def install(extra: str) -> None:

@@ -10,3 +10,21 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def adult():
     return datasets.load_adult()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from lab import chromium
+
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser):
+    """A page that fails the test if a script on it throws an error."""
+    page, errors = browser.new_page(viewport={"width": 1100, "height": 900}), []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
+    assert errors == []

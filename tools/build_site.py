@@ -56,8 +56,10 @@ def stage(source: Path) -> None:
     (source / "_static" / "explorers.css").write_text(bundle.style(), encoding="utf-8")
     (source / "_static" / "book.js").write_text(site_script(), encoding="utf-8")
 
-    front, swing = source / "index.md", explorer_html(explorers.swing(), source, "")
-    front.write_text(front.read_text("utf-8").replace("<!-- explorer -->", swing), "utf-8")
+    front, swing = source / "index.md", explorers.swing()
+    swing._task = "Drag the green tip down to the floor. Drag the background to walk around."
+    html = explorer_html(swing, source, "")
+    front.write_text(front.read_text("utf-8").replace("<!-- explorer -->", html), "utf-8")
     (source / "notebooks").mkdir()
     with ProcessPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         list(pool.map(write_chapter, (ROOT / "notebooks").glob("*.ipynb"), repeat(source)))

@@ -18,5 +18,6 @@ html_static_path = ["_static"]
 html_css_files = ["book.css", "explorers.css"]
 html_js_files = ["book.js"]
 html_copy_source = False
+html_show_search_summary = False  # it would fetch pages, which fails from file://
 mathjax_path = "mathjax/tex-mml-svg-mathjax-tex.js"
 myst_update_mathjax = False  # web/maths.js has the settings

@@ -48,8 +48,8 @@ def tilted(tilt: float, heading: float = 0) -> Array:
 
 class Angles3D(OverTheFloor):
     _task = (
-        "Drag g by its tip: up and down, and then around. Which move changes the angle? Drag the "
-        "background to walk around. Then make 𝓖 a plane. Can you get both of its angles above zero?"
+        "Drag g by its tip, drag f around the floor, and drag the background to walk around. What "
+        "changes the angle? Then make 𝓖 a plane. Can you get both of its angles above zero?"
     )
     _alt = (
         "A line or plane G tilted against the plane F in three dimensions, with its principal "

@@ -38,12 +38,13 @@ def choice(label: str, options: Mapping[str, Any] | Sequence[str]) -> widgets.Dr
     listed = list(options.items()) if isinstance(options, Mapping) else options
     menu = widgets.Dropdown(options=listed, **look(label))
 
-    def keep_none_chosen(_change: object) -> None:
+    def keep_none_chosen(_change: object = None) -> None:
         # ipywidgets reads the value None as "nothing is chosen", even where it is an option.
         if menu.index is None and None in (values := option_values(menu)):
             menu.index = values.index(None)
 
     menu.observe(keep_none_chosen, "index")
+    keep_none_chosen()
     return menu
 
 

@@ -62,7 +62,7 @@ class Explorer(ABC):
         self.numbers: dict[str, float] = {}
         self._fields = {**controls, **self._matrices}
         self._start = self._positions()
-        self._view: View | None = None
+        self._widget: View | None = None
         self._paused, self._problem = False, ""
         self._backdrop_for: list[Any] | None = None
         self._moving: list[Artist] = []
@@ -91,8 +91,8 @@ class Explorer(ABC):
     def reset(self) -> None:
         """Put every control back where it started."""
         self._move(self._start)
-        if self._view:
-            self._view.send("reset")  # so that it forgets what the reader has found
+        if self._widget:
+            self._widget.send("reset")  # so that it forgets what the reader has found
 
     def _value(self, name: str) -> Any:
         return self._fields[name].value
@@ -126,8 +126,8 @@ class Explorer(ABC):
             self._backdrop_for, self._problem = None, f"{type(error).__name__}: {error}"
             raise
         finally:
-            if self._view:
-                self._view.follow()
+            if self._widget:
+                self._widget.follow()
 
     def _render(self) -> None:
         with book_style(), one_thread():
@@ -186,5 +186,5 @@ class Explorer(ABC):
         return render(self.figure, self._alt, self._caption)
 
     def _ipython_display_(self) -> None:
-        self._view = self._view or View(self)
-        self._view.show(self._around(self._view))
+        self._widget = self._widget or View(self)
+        self._widget.show(self._around(self._widget))

@@ -1,14 +1,13 @@
-"""The book in real JupyterLab, in Chromium."""
+"""The book in real JupyterLab and Notebook 7, in Chromium."""
 
 import pytest
 from book_files import each_notebook
-from lab import cell_with_slider, find_chromium, launch, run_all
+from browsing import needs_chromium, serious_findings
+from lab import KERNEL, launch, run_all
+from pages import centre, drag
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.skipif(
-    find_chromium() is None, reason="Chromium is not on PATH; install it, or set CHROMIUM"
-)
-expect.set_options(timeout=60_000)
+pytestmark = needs_chromium
 
 # Dollar signs and TeX commands that are still text, outside code and outside typeset maths.
 RAW_MATHS = r"""() => [...document.querySelectorAll('.jp-RenderedMarkdown')].flatMap(cell => {
@@ -24,11 +23,17 @@ def lab(tmp_path_factory):
         yield running
 
 
-def press(cell, key, times=1):
-    handle = cell.locator(".noUi-handle").first
-    handle.focus()
+def press(view, key, times=1):
+    view.get_by_role("slider").first.focus()
     for _ in range(times):
-        handle.press(key)
+        view.page.keyboard.press(key)
+
+
+def execute(page, code):
+    """Run code in the notebook's kernel. It must not raise."""
+    run = f"code => {KERNEL}.requestExecute({{code}}).done.then(reply => reply.content)"
+    reply = page.evaluate(run, code)
+    assert reply["status"] == "ok", reply["evalue"]
 
 
 def test_the_launcher_opens_the_tour_and_pictures_show_before_anything_runs(lab):
@@ -42,12 +47,13 @@ def test_the_launcher_opens_the_tour_and_pictures_show_before_anything_runs(lab)
 def test_a_slider_moves_by_keyboard_and_the_page_has_no_errors(lab, path):
     with lab.open(path.name) as page:
         run_all(page)
-        cell = cell_with_slider(page)
-        picture = cell.locator("img")
-        before, height = picture.get_attribute("src"), cell.bounding_box()["height"]
-        press(cell, "ArrowRight", 2)
-        expect(picture).not_to_have_attribute("src", before)
-        assert cell.bounding_box()["height"] == pytest.approx(height, abs=1)
+        view = page.locator(".flb").first
+        numbers = view.get_by_role("status")
+        before, height = numbers.text_content(), view.bounding_box()["height"]
+        press(view, "ArrowRight", 2)
+        expect(numbers).not_to_have_text(before)
+        assert view.bounding_box()["height"] == pytest.approx(height, abs=1)
+        expect(page.locator("[class^=flb-still]:visible")).to_have_count(0)
 
         assert page.locator(".jp-InputPrompt", has_text="[ ]").count() == 0
         for kind in ("stderr", "error"):
@@ -61,19 +67,16 @@ def test_a_slider_moves_by_keyboard_and_the_page_has_no_errors(lab, path):
 def test_fifty_quick_moves_end_on_the_right_frame_of_the_right_explorer(lab):
     with lab.open("03_theorem_1_construction.ipynb") as page:
         run_all(page)
-        first, second = cell_with_slider(page, 0), cell_with_slider(page, 1)
-        other, height = second.locator("img").get_attribute("src"), first.bounding_box()["height"]
-        page.evaluate(
-            """async () => { await jupyterapp.shell.currentWidget.sessionContext.session.kernel
-            .requestExecute({code: 'np = fb = explorers = pairs = f = g = None'}).done }"""
-        )
+        first, second = page.locator(".flb").nth(0), page.locator(".flb").nth(1)
+        other, height = second.inner_html(), first.bounding_box()["height"]
+        execute(page, "np = fb = explorers = pairs = f = g = None")
         press(first, "ArrowRight", 35)
         press(first, "ArrowLeft", 15)
         expect(first).to_contain_text("γ: 0.643")  # cos 50°
         page.wait_for_timeout(1000)
         expect(first).to_contain_text("γ: 0.643")
         assert first.bounding_box()["height"] == pytest.approx(height, abs=1)
-        assert second.locator("img").get_attribute("src") == other
+        assert second.inner_html() == other
 
         reset = first.get_by_role("button", name="Reset")
         for _ in range(12):  # Tab leads on through the other controls
@@ -90,8 +93,8 @@ def test_an_uploaded_file_is_fitted_and_its_names_stay_text(lab, tmp_path):
     huge.write_text("a,b\n" + "1,2\n" * 3_000_000, encoding="utf-8")
     with lab.open("11_your_own_data.ipynb") as page:
         run_all(page)
-        cell = cell_with_slider(page)
-        before = cell.locator("img").get_attribute("src")
+        cell = page.locator(".jp-CodeCell:has(.flb)")
+        before = cell.get_by_role("status").text_content()
         for upload, reply in ((huge, "larger than the limit of 10 MB"), (file, "Read 200 rows")):
             with page.expect_file_chooser() as chooser:
                 cell.get_by_role("button", name="Upload").click()
@@ -100,5 +103,51 @@ def test_an_uploaded_file_is_fitted_and_its_names_stay_text(lab, tmp_path):
         cell.get_by_label("Protected").select_option(label="$s$")
         cell.get_by_role("button", name="Fit").click()
         expect(cell).to_contain_text("Fitted 'y' on table.csv")
-        expect(cell.locator("img")).not_to_have_attribute("src", before)
+        expect(cell.get_by_role("status")).not_to_have_text(before)
         assert cell.locator(".widget-html :is(i, mjx-container)").count() == 0
+
+        cell.get_by_role("button", name="Reset", exact=True).click()  # the slider's, not the form's
+        cell.get_by_label("Decimal mark").select_option(label="comma")
+        cell.get_by_label("Decimal mark").select_option(label="work it out")
+        execute(page, "assert form.form['decimal'].index == 0 and len(form.table) == 200")
+        expect(cell.get_by_label("Decimal mark")).to_have_value("work it out")
+        cell.get_by_label("Criterion").press("m")
+        expect(cell).to_have_count(1)
+        cell.get_by_role("button", name="Reset the form").click()
+        expect(cell.get_by_role("status")).to_have_text(before)
+
+
+def test_python_and_the_browser_move_each_other(lab):
+    cells = (
+        "from fairlearnbook import explorers",
+        "s = explorers.swing(); s",
+        "p = explorers.probe(); p",
+    )
+    with lab.open(lab.write("linked.ipynb", *cells), height=1600) as page:
+        run_all(page)
+        swing, probe = page.locator(".flb").nth(0), page.locator(".flb").nth(1)
+        x, y = centre(swing.get_by_title("Drag ξ").last)
+        drag(page, (x, y), (x + 40, y + 200))
+        press(probe, "ArrowRight", 35)
+        press(probe, "ArrowLeft", 10)
+        expect(probe).to_contain_text("AUC of the best probe: 0.795")  # at a spread of 3
+        expect(page.locator("[class^=flb-still]").first).to_contain_text("γ: 1.000")
+        execute(page, "assert s.controls['allowed'].value == 0 and s.numbers['γ'] == 1")
+        execute(page, "assert p.controls['spread'].value == 3")
+
+        execute(page, "s.controls['allowed'].value = 36.87; p.controls['threshold'].value = 0")
+        expect(swing).to_contain_text("γ: 0.800")
+        expect(probe).to_contain_text("selected in B: 0.500")
+        execute(page, "s.reset()")
+        expect(swing).to_contain_text("γ: 0.866")
+
+        page.evaluate(
+            "() => jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})"
+        )
+        expect(swing).to_have_css("color", "rgb(230, 230, 230)")
+        assert serious_findings(page, ".flb") == []
+
+        execute(page, "p._draw = lambda: 1 / 0")
+        press(probe, "ArrowLeft")
+        expect(probe.get_by_role("alert")).to_contain_text("ZeroDivisionError")
+        expect(probe.get_by_role("status")).to_be_hidden()

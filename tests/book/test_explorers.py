@@ -1,7 +1,11 @@
+import itertools
+import re
 from io import BytesIO
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from ipywidgets import Dropdown
 from numpy.testing import assert_allclose
 from PIL import Image
 from scipy.stats import norm
@@ -84,7 +88,7 @@ def test_every_control_changes_the_picture_and_reset_restores_it(name):
 
 
 @each_explorer
-def test_no_label_is_cut_off_at_either_end_of_any_control(name):
+def test_no_label_is_cut_off_or_collides_at_either_end_of_any_control(name):
     explorer = make(name)
     for control in explorer.controls.values():
         for attribute, value in positions(control):
@@ -93,6 +97,92 @@ def test_no_label_is_cut_off_at_either_end_of_any_control(name):
                 for text in [*ax.texts, ax.title]:
                     corners = text.get_window_extent().get_points()
                     assert all(explorer.figure.bbox.padded(1).contains(*c) for c in corners), text
+                boxes = [text.get_window_extent() for text in ax.texts]
+                assert not any(box.count_overlaps(boxes[:i]) for i, box in enumerate(boxes))
+
+
+@each_explorer
+def test_a_menu_never_goes_blank(name):
+    explorer = make(name)
+    menus = [*explorer.controls.values(), *getattr(explorer, "form", {}).values()]
+    for menu in (menu for menu in menus if isinstance(menu, Dropdown)):
+        start, value = menu.index, menu.value
+        assert start is not None
+        for back in (("index", start), ("value", value)):
+            menu.index = (start + 1) % len(menu.options)
+            setattr(menu, *back)
+            assert (menu.index, menu.value) == (start, value)
+            assert menu.label
+
+
+@pytest.mark.parametrize("name", ["criteria", "functions", "paths", "peers", "probe", "slicing"])
+def test_the_layers_for_the_browser_are_whole_svg_in_the_themes_colours(name):
+    state = make(name)._state()
+    for layer in (state["backdrop"]["svg"], state["frame"]["svg"]):
+        ElementTree.fromstring(f'<svg xmlns:xlink="x">{layer}</svg>')
+        assert set(re.findall(r'(?:href="|url\()#([^")]+)', layer)) <= set(
+            re.findall(r' id="([^"]+)"', layer)
+        )
+        assert not re.search(r"#(000000|ffffff|222222)|<style", layer)
+    lefts, _, widths, _ = np.transpose(state["backdrop"]["panels"])
+    assert len(lefts) > 1
+    assert_allclose([*lefts, 9.4 * 72], [0, *(lefts + widths)], atol=0.11)
+
+
+@pytest.mark.parametrize("name", ["tradeoff", "peers"])
+def test_the_cost_is_drawn_only_as_far_as_the_model_has_come(name):
+    explorer = make(name)
+    slider, ax = (
+        next(iter(explorer.controls.values())),
+        explorer.figure.axes[{"tradeoff": 2, "peers": 0}[name]],
+    )
+    for (attribute, value), points in zip(positions(slider), (2, 30), strict=True):
+        setattr(slider, attribute, value)
+        longest = max((line.get_xydata() for line in ax.lines), key=len)
+        assert len(longest) == points  # an interval has two
+        assert all(ax.viewLim.contains(*point) for point in longest)
+
+
+def test_criteria_cuts_off_no_histogram():
+    explorer = explorers.criteria()
+    for setting in itertools.product(range(3), range(3), (0, 50, 75, 90, 100)):
+        explorer._move(dict(zip(("criterion", "constraint", "turn"), setting, strict=True)))
+        for ax in explorer.figure.axes[1:]:
+            outlines = [line.get_ydata() for line in ax.lines if len(line.get_ydata()) > 2]
+            assert_allclose(np.sum(outlines, axis=1), [1, 1])
+            assert np.max(outlines) < ax.get_ylim()[1]
+
+
+def test_slicing_has_a_key_to_its_shades():
+    cloud = explorers.slicing().figure.axes[0]
+    (key,), (dots,) = cloud.child_axes, cloud.collections
+    assert key.get_xlabel() == "$s$"
+    assert_allclose(key.get_xlim(), dots.get_clim())
+
+
+@pytest.mark.parametrize("n", [2, 20])  # drawn by the browser, and by Python
+def test_angles_measures_the_first_columns_as_arrows_and_the_spans_as_lines(n):
+    explorer = explorers.angles(np.pad([1, 0], (0, n - 2)), np.pad([-1, 1], (0, n - 2)))
+    assert_allclose(list(explorer.numbers.values()), [135, 45])
+
+
+def test_angles_says_so_when_vectors_look_typed_as_rows():
+    A, B = np.array([[1, 0, 0], [0, 1, 0]]), np.array([[1, 1, 1], [1, -1, 1]])
+    with pytest.warns(UserWarning, match="3 vectors of length 2.*rows.*transpose"):
+        explorers.angles(A, B)
+    assert explorers.angles(A.T, B.T).numbers["angle 2"] == pytest.approx(45)
+
+
+@pytest.mark.parametrize(("space", "angles"), [(3, (0, 50)), (4, (20, 65))])
+def test_extremes_has_its_least_and_greatest_a_quarter_turn_apart(space, angles):
+    explorer, first = explorers.extremes(), {3: 130, 4: 110}[space]
+    for turn in (0, 30, 90, 180):
+        numbers = move(explorer, space=space, position=first + turn)
+        weights = np.cos(np.radians(turn)), np.sin(np.radians(turn))
+        shadow = np.linalg.norm(np.cos(np.radians(angles)) * weights)  # chapter 2, Step 4
+        assert numbers["length of its shadow"] == pytest.approx(shadow)
+        assert np.cos(np.radians(numbers["angle from x to 𝓕"])) == pytest.approx(shadow)
+        assert_allclose(list(numbers.values())[2:], angles, atol=1e-9)
 
 
 def test_explorers_share_no_state():
@@ -109,10 +199,9 @@ def test_an_error_in_a_callback_is_raised_and_shown_and_then_clears(monkeypatch)
         patch.setattr(explorer, "_draw", lambda: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             move(explorer, allowed=10)
-    assert "ZeroDivisionError" in explorer._problem.value
-    assert explorer._problem.layout.display is None
+    assert "ZeroDivisionError" in explorer._state()["problem"]
     assert move(explorer, allowed=60)["γ"] == pytest.approx(0.5)
-    assert explorer._problem.layout.display == "none"
+    assert explorer._state()["problem"] == ""
 
 
 @pytest.mark.parametrize(("step", "share"), [(0, 1), (10, 19 / 29), (29, 0)])
@@ -146,7 +235,12 @@ def test_uncorrelated_measures_the_known_covariance(law, direction):
     truth = 2 * np.sin(t) if law == "Not elliptical" else np.cos(t) + 0.6 * np.sin(t)
     assert abs(numbers["Cov(S, CᵀX)"] - truth) < 4 * numbers["its standard error"]
     assert drawn_angle(explorer, "B", "C") == pytest.approx(direction, abs=1e-6)
-    assert drawn_angle(explorer, "B", "pulled") + 90 == pytest.approx(numbers["which is zero at"])
+    if direction == 90:  # where it starts, the picture keeps the answer to itself
+        assert "which is zero at: ?" in repr(explorer._picture)
+        assert not explorer.figure.findobj(lambda artist: artist.get_gid() == "pulled")
+    else:
+        zero_at = drawn_angle(explorer, "B", "pulled") + 90
+        assert zero_at == pytest.approx(numbers["which is zero at"])
 
 
 @pytest.mark.parametrize("tilt", [0, 25, 90])

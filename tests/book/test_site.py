@@ -1,50 +1,226 @@
-"""The static book reads offline, on a laptop and on a phone."""
+"""The static book works offline, on a laptop, on a phone and on paper."""
 
 import re
+from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
+import numpy as np
 import pytest
-from book_files import ROOT, each_notebook
-from lab import chromium, find_chromium
+from book_files import NOTEBOOKS, ROOT, cells, each_notebook
+from browsing import needs_chromium, serious_findings
+from pages import centre, drag, readings
 from playwright.sync_api import expect
 
+from fairlearnbook import explorers
+from fairlearnbook.exercises.keys import KEYS
+from fairlearnbook.exercises.marking import Value
+
 SITE = ROOT / "build" / "site"
-pytestmark = pytest.mark.skipif(
-    not (SITE.exists() and find_chromium()), reason="needs Chromium, and 'python book.py site'"
-)
+pytestmark = [
+    pytest.mark.site,
+    needs_chromium,
+    pytest.mark.skipif(not SITE.exists(), reason="needs 'python book.py site'"),
+]
+PAGES = [
+    "index",
+    "signatures",
+    *(f"notebooks/{path.stem}" for path in NOTEBOOKS),
+    *(f"docs/{path.stem}" for path in sorted((ROOT / "docs").glob("*.md"))),
+]
+each_page = pytest.mark.parametrize("name", PAGES)
+A4 = 673  # pixels between the margins
 
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
+# What sticks out of the column or of a box that clips it, unless it is inside one of `allowed`.
+CUT_OFF = """allowed => {
+    const column = document.querySelector('article').getBoundingClientRect();
+    const parts = document.querySelectorAll('article *:not(svg *, mjx-assistive-mml, math *, math)');
+    return [...parts].filter(part => {
+        const box = part.getBoundingClientRect();
+        if (!box.width || part.closest(`${allowed}, .headerlink, .highlight .w`)) return false;
+        const clips = getComputedStyle(part).overflowX !== 'visible' && !part.matches('svg');
+        return box.right > column.right + 9 || (clips && part.scrollWidth > part.clientWidth + 1);
+    }).map(part => `${part.localName}.${part.className}: ${part.textContent.slice(0, 60)}`);
+}"""
+# Formulas whose glyphs leave the box that shows them, or that were shrunk to less than 80%.
+SQUEEZED = """() => [...document.querySelectorAll('article div.math')].filter(formula => {
+    const box = formula.getBoundingClientRect(), svg = formula.querySelector('svg');
+    const glyphs = [...formula.querySelectorAll('use')].map(g => g.getBoundingClientRect());
+    const shrunk = !svg.getAttribute('width').endsWith('%') &&
+        svg.getBoundingClientRect().width < 0.8 * svg.width.baseVal.value;
+    return shrunk || glyphs.some(g => g.width && (g.left < box.left - 1 || g.right > box.right + 1));
+}).map(formula => formula.textContent.trim().slice(0, 60))"""
 
 
 @pytest.fixture
-def page(browser):
+def page(page):
     """A page that fails the test if it asks for anything but a file."""
-    page, outside = browser.new_page(), []
+    outside = []
     page.route("http*://**", lambda route: (outside.append(route.request.url), route.abort()))
     yield page
-    page.close()
     assert outside == []
 
 
-@each_notebook
-def test_a_chapter_has_its_maths_and_pictures_and_fits_the_screen(page, path):
-    page.goto((SITE / "notebooks" / f"{path.stem}.html").as_uri())
-    page.evaluate("() => MathJax.startup.promise.then(() => 0)")
-    assert page.locator("article mjx-container").count() > 0
+def visit(page, name, width=1366):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto((SITE / f"{name}.html").as_uri())
+    page.evaluate("() => MathJax.startup?.promise.then(() => 0)")
+
+
+def unfold(page):
+    page.evaluate("() => document.querySelectorAll('details').forEach(d => d.open = true)")
+
+
+def chapter(number):
+    return f"notebooks/{NOTEBOOKS[number].stem}"
+
+
+@each_page
+def test_a_page_is_light_and_needs_no_sideways_scrolling_on_a_laptop_or_on_paper(page, name):
+    loaded = []
+    page.on("request", lambda request: loaded.append(urlparse(request.url)))
+    visit(page, name)
+    files = {Path(url2pathname(url.path)) for url in loaded if url.scheme == "file"}
+    assert sum(f.stat().st_size for f in files if "mathjax" not in f.parts) <= 1.5e6
+
     prose = " ".join(page.locator("article :is(p, td, h2, h3, div.math)").all_text_contents())
     assert re.findall(r"\$(?!50,000).{0,30}|\\[a-zA-Z(].{0,30}", prose) == []
     assert page.locator("[data-mml-node='merror']").count() == 0
-    widths = page.evaluate(
-        "() => [...document.querySelectorAll('article img')].map(i => i.naturalWidth)"
+    assert page.evaluate("() => [...document.images].every(image => image.naturalWidth)")
+    unfold(page)
+    assert page.evaluate(CUT_OFF, "nothing") + page.evaluate(SQUEEZED) == []
+
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": A4, "height": 1000})
+    expect(page.get_by_text("Skip to content")).to_be_hidden()
+    assert page.evaluate(CUT_OFF, "nothing") + page.evaluate(SQUEEZED) == []
+
+
+@each_page
+def test_nothing_is_cut_off_on_a_phone(page, name):
+    visit(page, name, 390)
+    unfold(page)
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= 390
+    tables = ".table-wrapper:not(.math-wrapper), .tag_columns .output"  # these may scroll
+    assert page.evaluate(CUT_OFF, tables) + page.evaluate(SQUEEZED) == []
+
+
+def test_formulas_are_broken_again_when_a_phone_is_turned_upright(page):
+    visit(page, chapter(3), 844)
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.wait_for_function(
+        f"() => document.querySelector('div.math svg') && !({SQUEEZED})().length"
     )
-    assert widths
-    assert all(widths)
-    for width in (1366, 390):
-        page.set_viewport_size({"width": width, "height": 800})
-        assert page.evaluate("() => document.documentElement.scrollWidth") <= width
+
+
+@each_page
+def test_axe_finds_nothing_serious(page, name):
+    dark = PAGES.index(name) % 2  # each theme gets half of the pages, and the dark one a phone
+    page.emulate_media(color_scheme="dark" if dark else "light")
+    visit(page, name, 390 if dark else 1366)
+    unfold(page)
+    assert serious_findings(page) == []
+
+
+@each_notebook
+def test_every_control_of_every_explorer_works_and_imports_are_folded(page, path):
+    visit(page, f"notebooks/{path.stem}")
+    assert "Not attempted" not in page.content()
+    expect(page.locator(".cell_input", has_text="import numpy").first).to_be_hidden()
+    calls = [re.findall(r"explorers\.(\w+)\(", c.source) for c in cells(path) if "outputs" in c]
+    expect(page.locator(".flb")).to_have_count(sum(c not in ([], ["own_data"]) for c in calls))
+    for view in page.locator(".flb").all():
+        panels, start = view.locator(".flb-panels"), readings(view)
+        for control in view.locator("label:visible > :is(input, select)").all():
+            if control.is_enabled():
+                before = panels.inner_html()
+                control.press("End")
+                changed = "([panels, before]) => panels.innerHTML !== before"
+                page.wait_for_function(changed, arg=[panels.element_handle(), before])
+        view.get_by_role("button", name="Reset").click()
+        for label, text in start.items():
+            expect(view.get_by_role("status")).to_contain_text(f"{label}: {text}")
+        expect(view.get_by_role("alert")).to_be_hidden()
+
+
+@pytest.mark.parametrize(
+    ("number", "name", "choices"),
+    [
+        (5, "functions", {"width": 2, "distance": 2}),  # exercise 5.1
+        (6, "slicing", {"slices": 20, "eta": 1e-8, "kernel": "RBF"}),
+        (7, "criteria", {"turn": 100, "criterion": "equalized_odds", "constraint": "pooled"}),
+        (8, "paths", {"turn": 100, "prior": True}),
+        (10, "probe", {"spread": 2, "threshold": -1}),  # exercise 10.1
+    ],
+)
+def test_a_recorded_state_is_the_one_that_python_draws(page, number, name, choices):
+    explorer = getattr(explorers, name)()
+    visit(page, chapter(number))
+    for key, value in choices.items():
+        control, field = explorer.controls[key], page.locator(f".flb [name={key}]")
+        control.value = value
+        if field.evaluate("field => field.localName") == "select":
+            field.select_option(label=control.label)
+            continue
+        field.press("Home")
+        wanted = getattr(control, "label", f"{value:g}".replace("-", "−"))
+        for _ in range(40):
+            page.evaluate("() => new Promise(requestAnimationFrame)")
+            if field.get_attribute("aria-valuetext") != wanted:
+                field.press("ArrowRight")
+    expected = " ".join(f"{label}: {text}" for label, text in explorer._caption)
+    expect(page.locator(".flb [role=status]")).to_have_text(expected)
+
+
+def test_a_state_that_cannot_be_loaded_covers_the_old_one(page):
+    visit(page, chapter(8))
+    page.route("**/states/**", lambda route: route.abort())
+    page.get_by_role("slider").press("End")
+    expect(page.locator(".flb").get_by_role("alert")).to_contain_text("could not be loaded")
+    expect(page.locator(".flb [role=status]")).to_be_hidden()
+    page.unroute("**/states/**")
+    page.get_by_role("slider").press("ArrowLeft")
+    expect(page.locator(".flb [role=status]")).to_be_visible()
+
+
+def test_the_front_page_opens_on_an_explorer_to_drag(page):
+    visit(page, "index")
+    view, tip = page.locator(".flb"), page.get_by_title("Drag ξ").last
+    expect(tip).to_be_in_viewport()
+    x, y = centre(tip)
+    drag(page, (x, y), (x + 40, y + 300))
+    assert readings(view)["γ"] == "1.000"
+
+
+def answer(form, *texts):
+    for box, text in zip(form.get_by_role("textbox").all(), texts, strict=True):
+        box.fill(text)
+    box.press("Enter")
+    return form.locator("output").inner_text()
+
+
+@each_notebook
+def test_each_numeric_exercise_has_a_box_that_replies_as_check_does(page, path):
+    visit(page, f"notebooks/{path.stem}")
+    names = [re.search(r'check\("(\w+)"', cell.source)[1] for cell in cells(path, "exercise")]
+    keys = {name: KEYS[name] for name in names if isinstance(KEYS[name], Value)}
+    assert page.locator("form.answer").count() == len(keys) > 0
+    for name, key in keys.items():
+        near = [np.add(key.right, share * key.tol) for share in (0.9, -1.1, 1000)]
+        for given in [key.right, *near, *key.mistakes.values()]:
+            texts = map(str, np.ravel(given).tolist())
+            assert answer(page.locator(f"#answer-{name}"), *texts) == key.mark(given)
+
+
+def test_an_answer_may_be_typed_in_the_readers_own_way(page):
+    visit(page, chapter(10))
+    form = page.locator("#answer-threshold_gap")
+    for text in ("-0.15", "−0,15", " -.15 ", "-15%", "-15 %", "-3/20", "-1.5e-1"):
+        assert answer(form, text) == "✓ Correct.", text
+    for text in ("", " ", "...", "about -0.15", "1/0", "1/2/3"):
+        assert answer(form, text).startswith("Type one number"), text
+    visit(page, chapter(2))
+    assert answer(page.locator("#answer-two_planes"), "0°", "45 degrees") == "✓ Correct."
 
 
 def test_search_finds_a_chapter(page):

@@ -23,6 +23,7 @@ from fairlearnbook.explorers.view import NO_KERNEL
 
 from .record import explorer_html
 
+COLUMNS = re.compile(r"\S  .*\n.*\S  ")  # two lines that are padded with spaces
 FORM_NOTE = (
     "*The form needs Python, so this is a picture of its result on Adult. To use it on your own "
     "table, [run the notebook](../docs/commands.md).*"
@@ -39,6 +40,8 @@ def write_chapter(path: Path, source: Path) -> None:
     imports.metadata.tags = ["hide-input"]
     notebook.cells = []
     for index, cell in enumerate(cells):
+        if any(COLUMNS.search(text) for text in _printed(cell)):
+            cell.metadata.tags = [*_tags(cell), "columns"]  # book.css does not wrap these
         if index in explorers:
             folder = f"_static/states/{path.stem[:2]}-{index}"
             notebook.cells += _explorer_cells(cell, explorers[index], source, folder)

@@ -1,11 +1,43 @@
 // MathJax, from a file of the site's own, breaking each formula to fit the page.
 
-/** @type {any} */ (window).MathJax = {
-  output: { displayOverflow: "linebreak", linebreaks: { width: "100%" } },
+/** @type {any} */
+const page = window;
+const phone = matchMedia("(max-width: 40em)");
+
+/** Equations that stand side by side go one under another on a phone. Left to itself, MathJax would
+ * rather break inside one, and so join its end to its neighbour. @param {{math: {math: string}}} item */
+function stackEquations({ math }) {
+  if (phone.matches && !math.math.includes("\\begin{aligned}")) {
+    math.math = math.math.replaceAll("\\qquad", "\\\\");
+  }
+}
+
+page.MathJax = {
+  tex: { preFilters: [stackEquations] },
+  output: { displayOverflow: "linebreak" },
   options: {
     // Speech would need a worker, which a page from file:// cannot start.
-    menuOptions: { settings: { enrich: false, assistiveMml: true } },
+    menuOptions: { settings: { enrich: false, assistiveMml: true, inTabOrder: false } },
     processHtmlClass: "math",
     ignoreHtmlClass: "tex2jax_ignore|mathjax_ignore",
   },
 };
+
+/** Break the formulas afresh when the column changes its width. @param {Element} column */
+export function refitMaths(column) {
+  const sources = new Map([...column.querySelectorAll("div.math")].map((el) => [el, el.innerHTML]));
+  let [width, timer] = [column.clientWidth, 0];
+  const refit = async () => {
+    if (width === column.clientWidth || !page.MathJax.startup) return;
+    width = column.clientWidth;
+    await page.MathJax.startup.promise;
+    page.MathJax.typesetClear([...sources.keys()]);
+    page.MathJax.texReset();
+    for (const [el, source] of sources) el.innerHTML = source;
+    await page.MathJax.typesetPromise([...sources.keys()]);
+  };
+  new ResizeObserver(() => {
+    clearTimeout(timer);
+    timer = setTimeout(refit, 200);
+  }).observe(column);
+}

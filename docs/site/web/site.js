@@ -2,8 +2,15 @@
 
 import { showAlone } from "../../../fairlearnbook/explorers/web/alone.js";
 import { markAnswers } from "./answers.js";
-import "./maths.js";
+import { refitMaths } from "./maths.js";
 import { playRecording } from "./recorded.js";
+
+/** What the theme leaves out, for those who use a keyboard or a screen reader. */
+const MENDS = [
+  [".table-wrapper, .tag_columns .output pre", "tabindex", "0"], // they may scroll, on a phone
+  [".caption[role=heading]", "aria-level", "2"],
+  ["details.hide > summary", "aria-label", ""], // so that it is named by its own words
+];
 
 addEventListener("DOMContentLoaded", () => {
   for (const place of document.querySelectorAll(".explorer")) {
@@ -12,4 +19,10 @@ addEventListener("DOMContentLoaded", () => {
     if (state.recording) playRecording(model, state.recording);
   }
   for (const form of document.forms) if (form.dataset.key) markAnswers(form);
+  for (const column of document.querySelectorAll("article")) refitMaths(column);
+  for (const [selector, attribute, value] of MENDS) {
+    for (const element of document.querySelectorAll(selector)) {
+      element.setAttribute(attribute, value);
+    }
+  }
 });

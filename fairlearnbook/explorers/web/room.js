@@ -74,7 +74,8 @@ export class Room extends Sketch {
   }
 
   /** Drag a unit vector over the dome above the floor. Two points of the sphere lie behind each
-   * pixel, so it keeps to the side on which it was grabbed, while that side is above the floor.
+   * pixel, so it keeps to the side on which it was grabbed. Pulled well below the floor at the
+   * back, it comes to the front.
    * @type {(grabbed: Vector) => Drag} */
   overDome = (grabbed) => (pixel) => {
     const across = combine(this.screen, scale(1 / ZOOM, add(pixel, CENTRE, -1)));

@@ -128,7 +128,8 @@ export class Sketch {
   /** Place the labels, now that all else is drawn. @returns {Panel} */
   finish() {
     for (const { at, text, look, way } of this.labels) {
-      const [w, h] = [2 + 5 * [...text].length, 12];
+      // A script letter counts as two characters, and is about that wide.
+      const [w, h] = [2 + 5 * text.length, 12];
       const places = PLACES.map(([gap, twist]) => {
         const [c, s] = unit(Math.atan2(way[1], way[0]) / DEGREE + twist);
         return add(at, [c, s], gap + Math.min(w / Math.abs(c), h / Math.abs(s)));

@@ -30,6 +30,9 @@ SCENES.angles_3d = (values) => {
   }
   room.arrow(g, PREDICTIVE, `g${index}`);
   room.handle("g", g, PREDICTIVE, room.overDome(g));
+  room.handle("f", f, FAIR, (to) => ({
+    spin: room.nearest(to, 359, (at) => tilted(0, at - 180)) - 180,
+  }));
 
   const face = quarter("Face on: the true angle", [380, 430]);
   const [cosine, sine] = unit(tilt);

@@ -1,0 +1,295 @@
+"""The geometry that the browser draws: its numbers against the core, and a reader's hand on it."""
+
+import itertools
+
+import numpy as np
+import pytest
+from browsing import needs_chromium, serious_findings
+from numpy.testing import assert_allclose
+from pages import centre, drag, readings, settle, show
+from playwright.sync_api import expect
+from support import subspaces_at
+
+import fairlearnbook as fb
+from fairlearnbook import explorers
+from fairlearnbook.explorers import bundle
+
+pytestmark = needs_chromium
+SCENES = sorted(path.stem for path in bundle.WEB.glob("scenes/*.js"))
+each_scene = pytest.mark.parametrize("name", SCENES)
+FLOOR = np.eye(3)[:, :2]
+
+# Labels that leave their panel or overlap another, and marks with a coordinate that is no number.
+FAULTS = """view => [...view.querySelectorAll('svg')].flatMap(svg => {
+    const panel = svg.getBoundingClientRect();
+    const boxes = [...svg.querySelectorAll('text')].map(text => {
+        const {left, right, top, bottom, height} = text.getBoundingClientRect();
+        const leading = text.hasAttribute('transform') ? 0 : height / 6;
+        return {name: text.textContent, left, right, top: top + leading, bottom: bottom - leading};
+    });
+    const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    const out = a => a.left < panel.left || a.right > panel.right || a.top < panel.top || a.bottom > panel.bottom;
+    return [
+        ...boxes.filter(out).map(a => a.name),
+        ...boxes.flatMap((a, i) => boxes.slice(i + 1).filter(b => meet(a, b)).map(b => [a.name, b.name])),
+        ...(svg.innerHTML.match(/NaN|Infinity|undefined/) ?? []),
+    ];
+})"""
+
+
+def set_values(page, values):
+    page.evaluate("values => model.set('values', {...model.get('values'), ...values})", values)
+    settle(page)
+
+
+def position(view, name):
+    return float(view.locator(f"[name={name}]").input_value())
+
+
+def exact(view):
+    """The unrounded numbers that are on show."""
+    return view.locator("[role=status] data").evaluate_all(
+        "all => all.filter(data => data.value).map(data => Number(data.value))"
+    )
+
+
+def drawn(view, name, panel=-1):
+    """An arrow's tail and tip, in pixels of the page."""
+    arrow = view.locator("svg").nth(panel).locator(f"[data-arrow='{name}']")
+    return np.array(
+        arrow.evaluate("""arrow => [...arrow.children].map(path => {
+            const {x, y} = path.getPointAtLength(0).matrixTransform(path.getScreenCTM());
+            return [x, y];
+        })""")
+    )
+
+
+def direction(view, name, panel=-1):
+    tail, tip = drawn(view, name, panel)
+    return np.degrees(np.arctan2(tail[1] - tip[1], tip[0] - tail[0]))
+
+
+def toward(view, name, degrees, panel=-1):
+    """The pixel at which this arrow of a face-on panel would point in this direction."""
+    tail, tip = drawn(view, name, panel)
+    turn = np.radians(degrees)
+    return tuple(tail + np.linalg.norm(tip - tail) * np.array([np.cos(turn), -np.sin(turn)]))
+
+
+def states(explorer, count=20):
+    """Every corner of the first two sliders, and then random positions of all the controls."""
+    rng, controls = np.random.default_rng(0), explorer._state()["controls"]
+    stops = {
+        c["name"]: np.arange(c["min"], c["max"] + 1e-9, c["step"]).round(9).tolist()
+        if c["kind"] == "slider"
+        else list(range(len(c["labels"])))
+        for c in controls
+        if c["kind"] != "matrix"
+    }
+    ends = {name: (each[0], each[-1]) for name, each in list(stops.items())[:2]}
+    for corner in itertools.product(*ends.values()):
+        yield explorer._start | dict(zip(ends, corner, strict=True))
+    for _ in range(count):
+        yield {name: each[rng.integers(len(each))] for name, each in stops.items()}
+
+
+@each_scene
+def test_a_scene_has_pythons_numbers_and_clear_labels_in_every_state(page, name):
+    explorer = getattr(explorers, name)()
+    view = show(page, explorer)
+    assert readings(view) == dict(explorer._caption)
+    if (reveal := view.get_by_role("button", name="Show the answer")).is_visible():
+        reveal.click()
+    for values in states(explorer):
+        explorer._move(values)
+        set_values(page, values)
+        assert list(readings(view)) == list(explorer.numbers)
+        assert_allclose(exact(view), list(explorer.numbers.values()), atol=1e-9, err_msg=values)
+        assert view.evaluate(FAULTS) == [], values
+
+
+def test_the_browsers_angles_are_the_cores_on_hard_matrices(page):
+    rng, view = np.random.default_rng(1), show(page, explorers.angles())
+    small = [rng.integers(-1, 2, size=(n, p + q)) for n, p, q in rng.integers(1, 4, (40, 3))]
+    cases = [(M[:, : -(-M.shape[1] // 2)], M[:, -(M.shape[1] // 2) :]) for M in small]
+    F, G = subspaces_at(np.radians([0, 1e-3, 90]), extra=1)
+    cases += [(F, G), (G[:, :2], F[:, :3]), (F * [1e-200, 1, 1e200, 1], G * [1e8, 1e-8, 1])]
+    cases += [(np.array([[3, 2, 1], [6, 5, 4], [9, 8, 7]]), np.eye(3))]
+    for A, B in cases:
+        if A.any() and B.any():
+            set_values(page, {"A": A.T.tolist(), "B": B.T.tolist()})
+            assert_allclose(exact(view)[1:], np.degrees(fb.canonical_angles(A, B)), atol=1e-6)
+            assert view.evaluate(FAULTS) == []
+
+
+@pytest.mark.parametrize("allowed", [0, 17, 45, 60, 88])
+def test_dragging_xi_gives_the_cores_model_and_the_terms_of_8(page, allowed):
+    view = show(page, explorers.swing())
+    drag(page, centre(view.get_by_title("Drag ξ").last), toward(view, "ξ", allowed))
+    pairs = fb.principal_pairs(FLOOR, [1, 0, np.sqrt(3)])
+    xi = pairs.model_basis(np.cos(np.radians(allowed)))[:, 0]
+    on_f, on_g = np.linalg.lstsq(np.hstack([pairs.f, pairs.g]), xi)[0]
+    assert position(view, "allowed") == allowed
+    assert_allclose(exact(view)[2:5], [xi[0], on_f, on_g], atol=1e-12)
+    assert direction(view, "ξ") == pytest.approx(min(allowed, 60), abs=0.1)
+    expect(view.locator(".flb-equations .fair").last).to_have_text(f"{on_f:z.3f} f")
+    expect(view.locator(".flb-equations .predictive").last).to_have_text(f"{on_g:z.3f} g")
+
+
+def test_g_can_still_be_grabbed_when_xi_lies_on_it(page):
+    view = show(page, explorers.swing())
+    set_values(page, {"allowed": 90})
+    drag(page, centre(view.get_by_title("Drag g").last), toward(view, "g", 20))
+    assert (position(view, "tilt"), position(view, "allowed")) == (20, 90)
+
+
+@pytest.mark.parametrize(("view_from", "height"), [(-30, 22), (115, 45), (180, 10)])
+def test_g_follows_the_pointer_in_space_from_any_side(page, view_from, height):
+    view = show(page, explorers.angles_3d())
+    set_values(page, {"view": view_from, "height": height})
+    origin = drawn(view, "g", 0)[0]
+    for offset in [(60, -90), (-110, -60), (-20, -160), (130, -70)]:
+        drag(page, centre(view.get_by_title("Drag g").first), tuple(origin + offset))
+        assert np.linalg.norm(drawn(view, "g", 0)[1] - origin - offset) < 4
+        tilt, spin = np.radians([position(view, "tilt"), position(view, "spin")])
+        g = [np.cos(tilt) * np.cos(spin), np.cos(tilt) * np.sin(spin), np.sin(tilt)]
+        assert exact(view)[0] == pytest.approx(np.degrees(fb.canonical_angles(FLOOR, g)[0]))
+
+
+@pytest.mark.parametrize(
+    ("name", "handle", "arrow", "panel", "control", "expected"),
+    [
+        ("uncorrelated", "C", "C", 0, "direction", 40),
+        ("clipping", "ξ", "ξ₁", 0, "allowed", 40),
+        ("bounds", "ξ", "ξ", 0, "epsilon", 0.77),
+    ],
+)
+def test_a_drag_moves_the_slider_and_the_keys_carry_on(
+    page, name, handle, arrow, panel, control, expected
+):
+    view = show(page, getattr(explorers, name)())
+    drag(page, centre(view.get_by_title(f"Drag {handle}").first), toward(view, arrow, 40, panel))
+    assert position(view, control) == expected
+    page.keyboard.press("ArrowRight")
+    assert position(view, control) > expected
+
+
+def test_dragging_f_spins_g_and_keeps_its_angle_and_g_stops_at_the_floor(page):
+    view = show(page, explorers.angles_3d())
+    origin, f = drawn(view, "f", 0)
+    drag(page, tuple(f), tuple(2 * origin - f))
+    assert (position(view, "spin"), exact(view)[0]) == (-180, pytest.approx(40))
+    set_values(page, {"spin": 0})
+    drag(page, centre(view.get_by_title("Drag g").first), tuple(f + np.array([0, 8])))
+    assert position(view, "tilt") == 0
+
+
+def test_dragging_the_background_walks_around_and_changes_no_number(page):
+    view = show(page, explorers.swing())
+    before, (x, y) = exact(view), drawn(view, "f", 0)[0] + (-150, 60)
+    drag(page, (x, y), (x + 90, y + 40))
+    assert position(view, "view") < -50
+    assert position(view, "height") > 28
+    assert exact(view) == before
+
+
+def test_a_finger_drags_a_tip_without_scrolling_the_page(browser):
+    page = browser.new_page(viewport={"width": 390, "height": 700}, has_touch=True, is_mobile=True)
+    view, touch = show(page, explorers.swing()), page.context.new_cdp_session(page)
+
+    def swipe(x, y, dx, dy):
+        for step in range(11):
+            points = [{"x": x + dx * step / 10, "y": y + dy * step / 10}]
+            kind = "touchMove" if step else "touchStart"
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        settle(page)
+
+    swipe(*centre(view.get_by_title("Drag ξ").first), -90, -70)
+    assert position(view, "allowed") > 75
+    assert page.evaluate("scrollY") == 0
+    x, y = drawn(view, "f", 0)[0]
+    swipe(x - 120, y + 30, 100, 0)
+    assert position(view, "view") < -60
+    swipe(x - 120, y + 30, 0, -150)  # upward on the background is the page's to scroll
+    assert page.evaluate("scrollY") > 0
+    page.close()
+
+
+def test_proposition_1s_answer_is_hidden_until_it_is_found(page):
+    view = show(page, explorers.uncorrelated())
+    for values, answer in [
+        ({}, "?"),
+        ({"direction": 110}, "?"),
+        ({"direction": 125}, "121.0°"),
+        ({"correlation": 4}, "?"),  # exercise 1.1
+        ({"direction": 59}, "59.0°"),
+    ]:
+        set_values(page, values)
+        assert readings(view)["which is zero at"] == answer
+        assert view.locator("[data-arrow='Var(X)B']").count() == (answer != "?")
+    assert direction(view, "C", 0) - direction(view, "Var(X)B", 0) == pytest.approx(90, abs=0.2)
+    view.get_by_role("button", name="Reset").click()
+    expect(view).to_contain_text("which is zero at: ?")
+
+
+@pytest.mark.parametrize(("space", "angles"), [(0, [0, 50]), (1, [20, 65])])
+def test_sliding_x_around_finds_the_canonical_angles(page, space, angles):
+    view, seen = show(page, explorers.extremes()), []
+    set_values(page, {"space": space})
+    assert list(readings(view).values())[2:] == ["?", "?"]
+    for place in range(80, 261, 10):
+        set_values(page, {"position": place})
+        seen.append(exact(view)[0])
+    assert_allclose([min(seen), max(seen)], angles, atol=1e-9)
+    assert_allclose(exact(view)[2:], angles, atol=1e-9)
+    target = tuple(drawn(view, "g₂", 0)[1])
+    drag(page, centre(view.get_by_title("Drag x")), target)
+    assert exact(view)[0] == pytest.approx(angles[1])
+
+
+def test_matrices_are_edited_in_place(page):
+    view = show(page, explorers.angles(FLOOR, [1, 0, 0]))
+    view.locator("fieldset[name=B]").get_by_role("button", name="+ column").click()
+    for j, column in enumerate([(1, 1, 1), (1, -1, 1)], start=1):  # exercise 2.1
+        for i, entry in enumerate(column, start=1):
+            cell = view.get_by_label(f"B, row {i}, column {j}")
+            cell.clear()
+            cell.press_sequentially(str(entry))
+    expect(view).to_contain_text("angle 1: 0.00° angle 2: 45.00°")
+    view.get_by_role("button", name="− row").first.click()
+    expect(view).to_contain_text("A spans the whole space")
+    view.locator("fieldset[name=A]").get_by_role("button", name="+ column").click()
+    expect(view).to_contain_text("Did you type them as rows?")
+
+    view.get_by_role("button", name="Reset").click()
+    view.get_by_label("B, row 1, column 1").fill("0")
+    expect(view.get_by_role("alert")).to_contain_text("need a column that is not zero")
+    expect(view.get_by_role("status")).to_be_hidden()
+    view.get_by_label("B, row 1, column 1").fill("-1")
+    expect(view.get_by_role("status")).to_contain_text("between the first columns: 180.00°")
+
+
+@pytest.mark.parametrize("name", ["swing", "clipping", "criteria", "functions"])
+def test_an_explorer_follows_the_theme_stacks_on_a_phone_and_fills_a_projector(page, name):
+    view = show(page, getattr(explorers, name)())
+    panes, ink = view.locator(".flb-pane"), view.locator("svg :is(.flb-layer, text.ink)").first
+    for theme, colour in (("true", "rgb(34, 34, 34)"), ("false", "rgb(230, 230, 230)")):
+        page.evaluate("light => document.body.dataset.jpThemeLight = light", theme)
+        expect(ink).to_have_css("fill", colour)
+        assert serious_findings(page, ".flb") == []
+    assert len({round(pane.bounding_box()["y"]) for pane in panes.all()}) == 1
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert panes.last.bounding_box()["y"] > panes.first.bounding_box()["y"] + 100
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    small = panes.first.bounding_box()["width"]
+    view.get_by_role("button", name="Full screen").click()
+    page.wait_for_function("document.fullscreenElement?.matches('.flb')")
+    assert panes.first.bounding_box()["width"] > 1.5 * small
+    expect(view.get_by_role("status")).to_be_in_viewport(ratio=1)
+    view.get_by_role("button", name="Leave full screen").click()
+    page.wait_for_function("!document.fullscreenElement")
+    assert panes.first.bounding_box()["width"] == small

@@ -1,0 +1,44 @@
+"""Explorers on a bare page, and a reader's hand to move them, for the tests and the benchmarks."""
+
+from playwright.sync_api import Locator, Page
+
+from fairlearnbook.explorers import Explorer, bundle
+
+
+def show(page: Page, explorer: Explorer) -> Locator:
+    """Put an explorer on the page, with no kernel. Its model becomes ``window.model``."""
+    scenes = [f"scenes/{explorer._scene}"] if explorer._scene else []
+    state = bundle.literal(explorer._state() | {"_css": bundle.style(), "rests": 0})
+    call = f"window.model = showAlone(document.querySelector('main'), {state});"
+    page.goto("about:blank")
+    page.set_content(
+        '<!doctype html><meta name="viewport" content="width=device-width"><main></main>'
+        f'<script type="module">{bundle.script("alone", *scenes)}{call}</script>'
+    )
+    return page.locator(".flb")
+
+
+def centre(element: Locator) -> tuple[float, float]:
+    box = element.bounding_box()
+    assert box is not None
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def settle(page: Page) -> None:
+    """Wait until what has been moved is drawn."""
+    page.evaluate("() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+
+
+def drag(page: Page, start: tuple[float, float], *path: tuple[float, float]) -> None:
+    page.mouse.move(*start)
+    page.mouse.down()
+    for point in path:
+        page.mouse.move(*point)
+    page.mouse.up()
+    settle(page)
+
+
+def readings(view: Locator) -> dict[str, str]:
+    """The numbers under the picture, as the reader sees them."""
+    shown = view.locator("[role=status] > span").all_text_contents()
+    return {label: text.strip() for label, _, text in (each.rpartition(": ") for each in shown)}
