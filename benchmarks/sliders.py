@@ -10,12 +10,11 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nbformat
 from playwright.sync_api import Locator
 from timing import machine
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tools"))
-from lab import cell_with_slider, launch, run_all
+from lab import launch, run_all
 
 N_STEPS = 15
 SETUP = """
@@ -42,7 +41,7 @@ def usual_way(explorer):
             explorer._draw()
             plt.show()
 """
-PLAIN = "uncorrelated angles_3d angles swing clipping bounds functions slicing criteria paths probe"
+PLAIN = "functions slicing criteria paths probe"  # drags.py measures those that the browser draws
 CALLS = [
     "tradeoff(model, **test)",
     *(f"{name}()" for name in PLAIN.split()),
@@ -50,21 +49,25 @@ CALLS = [
 ]
 # Resolves, in milliseconds from the next key press, when a different picture has been painted.
 WATCH = """cell => { window.elapsed = new Promise(resolve => {
-    const old = cell.querySelector('img').src;
-    document.addEventListener('keydown', event => {
+    const panels = cell.querySelector('.flb-panels'), old = cell.querySelector('img').src;
+    window.onPress = start => {
+        const done = () => requestAnimationFrame(() => resolve(performance.now() - start));
         const look = () => {
             const image = cell.querySelector('img');
-            if (image && image.src !== old && image.complete)
-                requestAnimationFrame(() => resolve(performance.now() - event.timeStamp));
+            if (image && image.src !== old && image.complete) done();
             else requestAnimationFrame(look);
         };
-        look();
-    }, {once: true, capture: true});
+        if (panels) new MutationObserver((_, observer) => { observer.disconnect(); done(); })
+            .observe(panels, {childList: true, subtree: true});
+        else look();
+    };
 }) }"""
+# An explorer keeps its keys to itself, so this must be listening before any explorer is.
+LISTEN = "() => addEventListener('keydown', event => window.onPress?.(event.timeStamp), true)"
 
 
 def step_time(cell: Locator) -> float:
-    handle, times = cell.locator(".noUi-handle").first, []
+    handle, times = cell.get_by_role("slider").first, []
     cell.page.wait_for_timeout(1500)  # interact draws again when its slider first appears
     cell.scroll_into_view_if_needed()
     for step in range(N_STEPS + 1):
@@ -82,12 +85,10 @@ def main() -> None:
         for call in CALLS:
             name = call.partition("(")[0]
             sources = (SETUP, f"explorers.{call}", f"usual_way(explorers.{call})")
-            notebook = nbformat.read(Path(folder, "00_tour.ipynb"), as_version=4)
-            notebook.cells = [nbformat.v4.new_code_cell(source) for source in sources]
-            nbformat.write(notebook, Path(folder, f"{name}.ipynb"))
-            with lab.open(f"{name}.ipynb", height=2000) as page:
+            with lab.open(lab.write(f"{name}.ipynb", *sources), height=2000) as page:
+                page.evaluate(LISTEN)
                 run_all(page)
-                ours, usual = (step_time(cell_with_slider(page, i)) for i in (0, 1))
+                ours, usual = (step_time(page.locator(".jp-CodeCell").nth(i)) for i in (1, 2))
             print(f"| `{name}` | {ours:.0f} | {usual:.0f} | {ours / usual:.2f} |", flush=True)
 
 

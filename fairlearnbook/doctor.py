@@ -44,27 +44,31 @@ def packages() -> str:
 
 
 def widgets() -> str:
+    found = [
+        _extension("@jupyter-widgets/jupyterlab-manager", (5, 0), "jupyterlab_widgets>=3,<4"),
+        _extension("anywidget", (0, 9), "anywidget"),
+    ]
+    return f"JupyterLab has the extensions {' and '.join(found)}"
+
+
+def _extension(name: str, least: tuple[int, int], package: str) -> str:
+    """Check one of JupyterLab's extensions, which this Python package brings."""
     from jupyter_core.paths import jupyter_path
-
-    mend = (
-        f'run {PIP} --force-reinstall --no-deps "jupyterlab_widgets>=3,<4", and restart JupyterLab'
-    )
-    for folder in jupyter_path("labextensions"):
-        manifest = Path(folder, "@jupyter-widgets", "jupyterlab-manager", "package.json")
-        if manifest.is_file():
-            version = json.loads(manifest.read_text(encoding="utf-8"))["version"]
-            if int(version.split(".")[0]) < 5:
-                raise Unwell(f"the extension in {folder} is too old for ipywidgets 8", mend)
-            break
-    else:
-        raise Unwell("JupyterLab has no widget extension, so sliders will not appear", mend)
-
     from jupyterlab_server.config import get_static_page_config
 
-    name = "@jupyter-widgets/jupyterlab-manager"
+    mend = f'run {PIP} --force-reinstall --no-deps "{package}", and restart JupyterLab'
+    for folder in jupyter_path("labextensions"):
+        manifest = Path(folder, name, "package.json")
+        if manifest.is_file():
+            version = json.loads(manifest.read_text(encoding="utf-8"))["version"]
+            if tuple(map(int, version.split(".")[:2])) < least:
+                raise Unwell(f"the extension {name} in {folder} is too old", mend)
+            break
+    else:
+        raise Unwell(f"JupyterLab lacks the extension {name}, so explorers will not appear", mend)
     if get_static_page_config(level="all").get("disabledExtensions", {}).get(name):
-        raise Unwell("the extension is disabled", f"run jupyter labextension enable {name}")
-    return f"JupyterLab has the widget extension, version {version}"
+        raise Unwell(f"the extension {name} is disabled", f"run jupyter labextension enable {name}")
+    return f"{name} {version}"
 
 
 def kernel() -> str:

@@ -41,4 +41,4 @@ def drag(page: Page, start: tuple[float, float], *path: tuple[float, float]) -> 
 def readings(view: Locator) -> dict[str, str]:
     """The numbers under the picture, as the reader sees them."""
     shown = view.locator("[role=status] > span").all_text_contents()
-    return {label: text.strip() for label, _, text in (each.rpartition(": ") for each in shown)}
+    return {label.strip(): text for label, _, text in (each.rpartition(": ") for each in shown)}

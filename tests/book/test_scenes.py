@@ -24,7 +24,7 @@ FAULTS = """view => [...view.querySelectorAll('svg')].flatMap(svg => {
     const panel = svg.getBoundingClientRect();
     const boxes = [...svg.querySelectorAll('text')].map(text => {
         const {left, right, top, bottom, height} = text.getBoundingClientRect();
-        const leading = text.hasAttribute('transform') ? 0 : height / 6;
+        const leading = text.outerHTML.includes('rotate') ? 0 : height / 6;
         return {name: text.textContent, left, right, top: top + leading, bottom: bottom - leading};
     });
     const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;

@@ -40,6 +40,13 @@ def test_a_foreign_kernel_and_disabled_widgets_are_found(tmp_path):
     assert f"remove or rename the folder {tmp_path / 'kernels/python3'}" in report
 
 
+def test_an_old_extension_for_the_explorers_is_found(tmp_path):
+    write(tmp_path / "labextensions/anywidget/package.json", {"version": "0.6.5"})
+    code, report = run_doctor(JUPYTER_PATH=tmp_path)
+    assert code == 1
+    assert '--force-reinstall --no-deps "anywidget"' in report
+
+
 def test_a_broken_numpy_is_a_diagnosis_and_no_crash(tmp_path):
     (tmp_path / "numpy.py").write_text("raise ImportError('numpy is damaged')")
     code, report = run_doctor(PYTHONPATH=tmp_path)

@@ -12,7 +12,7 @@ export const heading = (x, y) => Math.atan2(y, x) / DEGREE;
 export const dot = (a, b) => a.reduce((sum, entry, i) => sum + entry * b[i], 0);
 
 /** @type {(a: Vector) => number} */
-export const norm = (a) => Math.hypot(...a);
+export const norm = (a) => Math.sqrt(dot(a, a));
 
 /** @type {(factor: number, a: Vector) => Vector} */
 export const scale = (factor, a) => a.map((entry) => factor * entry);
@@ -21,10 +21,13 @@ export const scale = (factor, a) => a.map((entry) => factor * entry);
 export const add = (a, b, factor = 1) => a.map((entry, i) => entry + factor * b[i]);
 
 /** @type {(a: Vector) => Vector} */
-export const normalise = (a) => a.map((entry) => entry / (norm(a) || 1));
+export const normalise = (a) => {
+  const length = Math.hypot(...a) || 1; // which cannot overflow, as the squares in norm can
+  return a.map((entry) => entry / length);
+};
 
 /** The product Aw. @type {(A: Matrix, w: Vector) => Vector} */
-export const combine = (A, w) => A.reduce((sum, a, j) => add(sum, a, w[j]), scale(0, A[0]));
+export const combine = (A, w) => A[0].map((_, i) => A.reduce((sum, a, j) => sum + a[i] * w[j], 0));
 
 /** The shadow of a in the span of an orthonormal Q. @type {(Q: Matrix, a: Vector) => Vector} */
 export const shadow = (Q, a) => Q.reduce((sum, q) => add(sum, q, dot(q, a)), scale(0, a));
@@ -36,7 +39,10 @@ export const range = (first, last) => Array.from({ length: last - first + 1 }, (
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 /** The angle from a to the span of an orthonormal Q. @type {(Q: Matrix, a: Vector) => number} */
-export const angleTo = (Q, a) => heading(norm(shadow(Q, a)), norm(add(a, shadow(Q, a), -1)));
+export const angleTo = (Q, a) => {
+  const inside = shadow(Q, a);
+  return heading(norm(inside), norm(add(a, inside, -1)));
+};
 
 /** Rounding alone can leave this much of a unit vector. */
 const NOISE = 1e-14;

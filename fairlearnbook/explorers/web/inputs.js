@@ -27,11 +27,15 @@ export function makeInput(control, move) {
     field = make("select", {}, ...control.labels.map((text, i) => new Option(text, `${i}`)));
     words = () => "";
   }
+  /** @type {unknown} */
+  let last;
   Object.assign(field, { name, oninput: () => move({ [name]: Number(field.value) }) });
   return {
     element: make("label", { hidden: control.hidden }, make("span", {}, label), field, readout),
     show(values, disabled) {
-      Object.assign(field, { value: values[name], disabled });
+      field.disabled = disabled;
+      if (values[name] === last) return;
+      last = field.value = values[name];
       readout.textContent = words(values[name]);
       field.ariaValueText = readout.textContent || null;
     },

@@ -43,16 +43,24 @@ export function drawTerms(sketch, theta, allowed) {
 }
 
 /** Equation (8) with its numbers, in the vectors' colours. `spelt` starts from the symbols.
- * @param {number} theta @param {number} allowed */
+ * @param {number} theta @param {number} allowed @returns {Mark} */
 export function equation8(theta, allowed, index = "", spelt = false) {
   const { gamma, rho, sigma, onF } = turn(theta, allowed);
-  /** @type {(first: string, second: string) => string} */
-  const terms = (first, second) =>
-    `<span>= <b class="fair">${first} f${index}</b> + <b class="predictive">${second} g${index}</b></span>`;
+  /** @type {(first: string, second: string) => Mark} */
+  const terms = (first, second) => [
+    "span",
+    { class: "flb-terms" },
+    [
+      ["span", {}, " = "],
+      ["b", { class: "fair" }, `${first} f${index}`],
+      ["span", {}, " + "],
+      ["b", { class: "predictive" }, `${second} g${index}`],
+    ],
+  ];
   const steps = [
     terms("(γ − ρσ)", "ρ"),
     terms(`(${fixed(gamma)} − ${fixed(rho)} × ${fixed(sigma)})`, fixed(rho)),
     terms(fixed(onF), fixed(rho)),
   ];
-  return `<p><b class="model">ξ${index}</b> ${steps.slice(spelt ? 0 : -1).join(" ")}</p>`;
+  return ["p", {}, [["b", { class: "model" }, `ξ${index}`], ...steps.slice(spelt ? 0 : -1)]];
 }

@@ -1,6 +1,6 @@
 // A panel to draw on. A look is a list of CSS classes, and the first names a colour.
 
-import { add, DEGREE, norm, normalise, range, scale, unit } from "./algebra.js";
+import { add, heading, norm, normalise, range, scale, unit } from "./algebra.js";
 
 /** Each scene adds itself. @type {Record<string, Scene>} */
 export const SCENES = {};
@@ -15,7 +15,7 @@ export const reading = (label, value, digits = 3, suffix = "", known = true) =>
   known ? [label, fixed(value, digits) + suffix, value] : [label, "?"];
 
 /** @type {(pixel: Vector) => string} */
-const xy = ([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`;
+const xy = ([x, y]) => `${Math.round(10 * x) / 10} ${Math.round(10 * y) / 10}`;
 
 /** Where a label may go: so many pixels out, turned by so many degrees. The best come first. */
 const PLACES = [6, 14, 26, 40]
@@ -23,7 +23,7 @@ const PLACES = [6, 14, 26, 40]
   .sort((a, b) => a[0] + Math.abs(a[1]) / 5 - b[0] - Math.abs(b[1]) / 5);
 
 export class Sketch {
-  /** @type {string[]} */ marks = [];
+  /** @type {Mark[]} */ marks = [];
   /** @type {Panel["handles"]} */ handles = [];
   /** @type {Panel["walk"]} */ walk;
   /** @type {{at: Vector, text: string, look: string, way: Vector}[]} */ labels = [];
@@ -38,13 +38,13 @@ export class Sketch {
 
   /** Words centred on a pixel. @param {Vector} pixel @param {string} text @param {string} look */
   text([x, y], text, look) {
-    this.marks.push(`<text class="${look}" x="${x.toFixed(1)}" y="${y.toFixed(1)}">${text}</text>`);
-    this.taken.push([x, y, 4.5 * [...text].length, 10]);
+    this.marks.push(["text", { class: look, transform: `translate(${xy([x, y])})` }, text]);
+    this.taken.push([x, y, 4.5 * text.length, 10]);
   }
 
   /** @param {string} path @param {string} look */
   path(path, look) {
-    this.marks.push(`<path class="${look}" d="${path}"/>`);
+    this.marks.push(["path", { class: look, d: path }]);
   }
 
   /** A line through the points, which breaks at each null.
@@ -79,10 +79,13 @@ export class Sketch {
     const shaft = add(to, from, -1);
     const [way, head] = [normalise(shaft), Math.min(14, 0.6 * norm(shaft))];
     const [base, across] = [add(to, way, -head), scale(0.4 * head, [-way[1], way[0]])];
-    this.marks.push(
-      `<g class="${look}" data-arrow="${name}"><path class="shaft" d="M${xy(from)}L${xy(base)}"/>` +
-        `<path class="head" d="M${xy(to)}L${xy(add(base, across))}L${xy(add(base, across, -1))}z"/></g>`,
-    );
+    const corners = [to, add(base, across), add(base, across, -1)];
+    /** @type {Mark[]} */
+    const parts = [
+      ["path", { class: "shaft", d: `M${xy(from)}L${xy(base)}` }],
+      ["path", { class: "head", d: `M${corners.map(xy).join("L")}z` }],
+    ];
+    this.marks.push(["g", { class: look, "data-arrow": name }, parts]);
     for (const k of range(1, 16)) this.taken.push([...add(from, shaft, k / 16), 3, 3]);
     if (name) this.label(tip, name, look, way);
   }
@@ -130,14 +133,14 @@ export class Sketch {
     for (const { at, text, look, way } of this.labels) {
       // A script letter counts as two characters, and is about that wide.
       const [w, h] = [2 + 5 * text.length, 12];
-      const places = PLACES.map(([gap, twist]) => {
-        const [c, s] = unit(Math.atan2(way[1], way[0]) / DEGREE + twist);
+      const placed = (/** @type {Vector} */ [gap, twist]) => {
+        const [c, s] = unit(heading(way[0], way[1]) + twist);
         return add(at, [c, s], gap + Math.min(w / Math.abs(c), h / Math.abs(s)));
-      });
+      };
       const isFree = (/** @type {Vector} */ [x, y]) =>
         Math.min(x - w, y - h, this.box[2] - x - w, this.box[3] - y - h) >= 0 &&
         this.taken.every((t) => Math.abs(x - t[0]) > w + t[2] || Math.abs(y - t[1]) > h + t[3]);
-      const place = places.find(isFree) ?? places[0];
+      const place = placed(PLACES.find((each) => isFree(placed(each))) ?? PLACES[0]);
       this.text(place, text, look);
       this.taken.push([...place, w, h]);
     }
@@ -174,7 +177,7 @@ export function graph(title, [width, height], xName, xs, ys, yName = "") {
   sketch.text([(left + right) / 2, height - 16], xName, "ink");
   if (yName) {
     const place = `translate(12 ${(top + bottom) / 2}) rotate(-90)`;
-    sketch.marks.push(`<text class="ink" transform="${place}">${yName}</text>`);
+    sketch.marks.push(["text", { class: "ink", transform: place }, yName]);
   }
   return sketch;
 }

@@ -1,7 +1,7 @@
 // The panels on the page, and the handles by which the reader drags what is in them.
 
 import { add } from "./algebra.js";
-import { make } from "./dom.js";
+import { make, patch } from "./dom.js";
 
 /** One panel: an SVG picture with its handles over it. */
 export class Pane {
@@ -49,7 +49,7 @@ export class Pane {
     return grip && ((to) => grip.drag(add(to, grip.offset)));
   }
 
-  /** Replace only the marks that have changed. @param {Panel} panel */
+  /** @param {Panel} panel */
   show(panel) {
     const { svg, knobs, element } = this;
     const [, , width, height] = panel.box;
@@ -57,23 +57,14 @@ export class Pane {
       svg.setAttribute("viewBox", panel.box.join(" "));
       element.style.setProperty("--flb-aspect", `${width / height}`);
     }
-    for (const [i, mark] of panel.marks.entries()) {
-      if (i >= svg.childElementCount) svg.insertAdjacentHTML("beforeend", mark);
-      else if (mark !== this.panel.marks[i]) svg.children[i].outerHTML = mark;
-    }
-    while (svg.childElementCount > panel.marks.length) svg.lastElementChild?.remove();
-
-    if (knobs.childElementCount !== panel.handles.length) {
-      knobs.replaceChildren(...panel.handles.map(() => make("div")));
-    }
-    for (const [i, { name, pixel, colour }] of panel.handles.entries()) {
-      const style = `left: ${(100 * pixel[0]) / width}%; top: ${(100 * pixel[1]) / height}%`;
-      Object.assign(knobs.children[i], {
-        className: `flb-handle ${colour}`,
-        title: `Drag ${name}`,
-        style,
-      });
-    }
+    patch(svg, panel.marks);
+    patch(
+      knobs,
+      panel.handles.map(({ name, pixel: [x, y], colour }) => {
+        const style = `left: ${(100 * x) / width}%; top: ${(100 * y) / height}%`;
+        return ["div", { class: `flb-handle ${colour}`, title: `Drag ${name}`, style }];
+      }),
+    );
     element.classList.toggle("flb-walk", Boolean(panel.walk));
     this.panel = panel;
   }
@@ -83,14 +74,17 @@ export class Pane {
  * @param {State["backdrop"]} backdrop @param {State["frame"]} frame
  * @param {string} id Keeps the layers' ids apart from those of other explorers. @returns {Drawing} */
 export function layered(backdrop, frame, id) {
+  /** @type {Mark[]} */
   const layers = [backdrop, frame].map(({ svg }, k) => {
     const renamed = svg.replace(/ id="|href="#|url\(#/g, `$&${id}-${k}-`);
-    return `<defs><g id="${id}-${k}" class="flb-layer">${renamed}</g></defs>`;
+    return ["g", { id: `${id}-${k}`, class: "flb-layer" }, renamed];
   });
-  const uses = [0, 1].map((k) => `<use href="#${id}-${k}"/>`);
+  /** @type {Mark[]} */
+  const uses = [0, 1].map((k) => ["use", { href: `#${id}-${k}` }]);
+  /** @type {Panel[]} */
   const panels = backdrop.panels.map((box, i) => ({
     box,
-    marks: i ? uses : [...layers, ...uses],
+    marks: [["defs", {}, i ? [] : layers], ...uses],
     handles: [],
   }));
   return { panels, numbers: frame.numbers, note: frame.note };

@@ -46,10 +46,13 @@ interface Model {
 /** From a place in a panel to the values of the controls that it moves. */
 type Drag = (pixel: Vector) => Values;
 
+/** An element. Its content is its children or its text, or for a `g`, SVG that Python drew. */
+type Mark = [tag: string, attributes: Record<string, string>, content?: Mark[] | string];
+
 interface Panel {
   box: Vector;
-  /** SVG elements, from back to front. */
-  marks: string[];
+  /** From back to front. */
+  marks: Mark[];
   handles: { name: string; pixel: Vector; colour: string; drag: Drag }[];
   /** Given where the background was grabbed, how to drag it. */
   walk?: (from: Vector) => Drag;
@@ -58,8 +61,7 @@ interface Panel {
 interface Drawing {
   panels: Panel[];
   numbers: Reading[];
-  /** HTML. */
-  equations?: string;
+  equations?: Mark[];
   note?: string;
   disabled?: string[];
 }

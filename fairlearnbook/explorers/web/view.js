@@ -1,7 +1,7 @@
 // An explorer on the page: its task, controls, panels and numbers.
 
 import { clamp } from "./algebra.js";
-import { button, make, same } from "./dom.js";
+import { button, make, patch, same } from "./dom.js";
 import { keepKeys, makeInput } from "./inputs.js";
 import { SCENES } from "./sketch.js";
 import { layered, Pane } from "./stage.js";
@@ -130,7 +130,7 @@ class View {
       }
     }
     this.focus(Object.keys(wanted)[0]);
-    this.move(changes);
+    if (!same({ ...this.values, ...changes }, this.values)) this.move(changes);
   }
 
   /** @returns {Drawing} */
@@ -187,7 +187,7 @@ class View {
   }
 
   /** @param {Drawing} drawing */
-  show({ panels, numbers, equations = "", note = "" }) {
+  show({ panels, numbers, equations = [], note = "" }) {
     if (panels.length !== this.panes.length) {
       this.panes = panels.map(() => new Pane((wanted) => this.drag(wanted)));
       this.panels.replaceChildren(...this.panes.map((pane) => pane.element));
@@ -195,13 +195,19 @@ class View {
     for (const [i, panel] of panels.entries()) this.panes[i].show(panel);
     const aspect = panels.reduce((sum, { box }) => sum + box[2] / box[3], 0);
     this.panels.style.setProperty("--flb-aspect", `${aspect}`);
-    this.equations.innerHTML = equations;
-    this.note.textContent = note;
-    this.numbers.replaceChildren(
-      ...numbers.map(([label, text, value]) =>
-        make("span", {}, `${label}: `, make("data", { value: value ?? "" }, text), " "),
-      ),
+    patch(this.equations, equations);
+    patch(
+      this.numbers,
+      numbers.map(([label, text, value]) => [
+        "span",
+        {},
+        [
+          ["span", {}, ` ${label}: `],
+          ["data", { value: `${value ?? ""}` }, text],
+        ],
+      ]),
     );
+    if (this.note.textContent !== note) this.note.textContent = note;
     this.reveal.hidden = this.trail.cases.size === 0;
   }
 

@@ -22,7 +22,7 @@ SCENES.clipping = ({ allowed }, /** @type {{thetas: Vector}} */ { thetas }, trai
   });
   return {
     panels: [...planes, alphas.finish()],
-    equations: thetas.map((theta, i) => equation8(theta, allowed, SUBSCRIPTS[i])).join(""),
+    equations: thetas.map((theta, i) => equation8(theta, allowed, SUBSCRIPTS[i])),
     numbers: [
       reading("ε", unit(allowed)[0]),
       ...thetas.map((theta, i) => reading(`α${SUBSCRIPTS[i]}`, turn(theta, allowed).alpha, 1, "°")),

@@ -71,7 +71,7 @@ SCENES.extremes = (values, /** @type {Record<string, Matrix[]>} */ planes, trail
   const { position, space } = values;
   const [[F, G], seen] = [planes[space], trail.visit(`${space}`, position, 360)];
   const angleAt = (/** @type {number} */ at) => angleTo(F, combine(G, unit(at)));
-  const path = range(0, 360).map((at) => (seen(at) ? at : null));
+  const path = range(0, 180).map((half) => (seen(2 * half) ? 2 * half : null));
   // A principal vector is found once the reader has slid past it, or past its opposite.
   const extremes = principalPairs(F, G).map(({ theta, g }) => {
     const at = (heading(dot(G[0], g), dot(G[1], g)) + 360) % 180;

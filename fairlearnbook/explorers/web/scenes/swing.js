@@ -36,7 +36,7 @@ SCENES.swing = (values) => {
   };
   return {
     panels: [withHandles(room, tilted), withHandles(face, unit)],
-    equations: equation8(tilt, allowed, "", true),
+    equations: [equation8(tilt, allowed, "", true)],
     numbers: [
       reading("ε", unit(allowed)[0]),
       reading("σ", dot(f, g)),

@@ -16,7 +16,7 @@ function shadedCloud(rows, { shades, shaded: [low, high] }) {
       "",
     );
     cloud.path(`M${116 + 16 * k} 354h16`, "key");
-    cloud.marks.push(`<g style="color:${shade}">${cloud.marks.splice(-2).join("")}</g>`);
+    cloud.marks.push(["g", { style: `color: ${shade}` }, cloud.marks.splice(-2)]);
   }
   cloud.text([86, 354], "low S", "ink small");
   cloud.text([277, 354], "high S", "ink small");

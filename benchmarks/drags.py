@@ -1,0 +1,83 @@
+"""Frames during a drag, in JupyterLab with its kernel shut down. Run: python benchmarks/drags.py"""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from playwright.sync_api import Locator
+from timing import machine
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tools"))
+from lab import KERNEL, launch, run_all
+from pages import centre
+
+N_FRAMES, FRAME = 600, 17.0  # the second is in milliseconds
+#: An explorer, its name for what is dragged, and how far the pointer goes to each side, in pixels.
+DRAGS = [
+    ("uncorrelated", "C", (120, 10)),
+    ("angles_3d", "g", (80, 40)),
+    ("angles_3d", "background", (200, 30)),
+    ("extremes", "x", (60, 120)),
+    ("angles", "slider", (80, 0)),
+    ("swing", "ξ", (40, 90)),
+    ("swing", "background", (200, 30)),
+    ("clipping", "ξ", (50, 70)),
+    ("bounds", "ξ", (50, 70)),
+]
+# The button is really pressed, but the moves are made in the page: a driver cannot send one in
+# every frame, as a mouse does. It returns the time of each frame, and the number of new pictures.
+SWING = """async (grip, [x, y, dx, dy, count]) => {
+    let redraws = 0;
+    new MutationObserver(() => redraws++).observe(
+        grip.closest('.flb').querySelector('.flb-panels'),
+        {childList: true, attributes: true, subtree: true},
+    );
+    const times = [];
+    for (let frame = 0; frame < count; frame++) {
+        times.push(await new Promise(requestAnimationFrame));
+        const share = 1 - Math.abs((frame + 20) % 80 / 20 - 2);  // evenly to and fro, from −1 to 1
+        const at = {clientX: x + share * dx, clientY: y + share * dy, pointerId: 1, bubbles: true};
+        if (grip.type === 'range') grip.value = (frame % 21) * grip.step;
+        grip.dispatchEvent(new PointerEvent(grip.type === 'range' ? 'input' : 'pointermove', at));
+    }
+    return [times, redraws];
+}"""
+
+
+def grip(view: Locator, what: str) -> Locator:
+    if what == "slider":
+        return view.get_by_role("slider").first
+    return (view.locator("svg") if what == "background" else view.get_by_title(f"Drag {what}")).first
+
+
+def measure(view: Locator, what: str, reach: tuple[int, int]) -> tuple[np.ndarray, int]:
+    """The times between frames, and the number of new pictures, as the pointer swings about."""
+    page, held = view.page, grip(view, what)
+    start = centre(held)
+    page.mouse.move(*start)
+    page.mouse.down()
+    times, redraws = held.evaluate(SWING, [*start, *reach, N_FRAMES + 1])
+    page.mouse.up()
+    return np.diff(times), redraws
+
+
+def main() -> None:
+    print(machine("jupyterlab", "anywidget"), end="\n\n")
+    print(f"| Explorer | Dragging | Frames | New pictures | Within {FRAME:.0f} ms | Longest (ms) |")
+    print("|---|---|---|---|---|---|")
+    with TemporaryDirectory() as folder, launch(Path(folder)) as lab:
+        for name, what, reach in DRAGS:
+            source = f"from fairlearnbook import explorers\nexplorers.{name}()"
+            with lab.open(lab.write(f"{name}-{what}.ipynb", source)) as page:
+                run_all(page)
+                page.wait_for_selector(".flb")
+                page.evaluate(f"() => {KERNEL}.shutdown()")
+                page.wait_for_timeout(8000)  # a new page keeps both cores busy for a while
+                gaps, redraws = measure(page.locator(".flb"), what, reach)
+            figures = f"{len(gaps)} | {redraws} | {np.mean(gaps <= FRAME):.1%} | {gaps.max():.0f}"
+            print(f"| `{name}` | {what} | {figures} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
