@@ -1,4 +1,4 @@
-"""Frames during a drag, in JupyterLab with its kernel shut down. Run: python benchmarks/drags.py"""
+"""Frames during a drag, with no kernel. Run: python benchmarks/drags.py"""
 
 import sys
 from pathlib import Path
@@ -10,9 +10,11 @@ from timing import machine
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tools"))
 from lab import KERNEL, launch, run_all
-from pages import centre
+from pages import centre, settle, show
 
-N_FRAMES, FRAME = 600, 17.0  # the second is in milliseconds
+from fairlearnbook import explorers
+
+N_FRAMES, FRAME = 240, 17.0  # the second is in milliseconds
 #: An explorer, its name for what is dragged, and how far the pointer goes to each side, in pixels.
 DRAGS = [
     ("uncorrelated", "C", (120, 10)),
@@ -48,24 +50,37 @@ SWING = """async (grip, [x, y, dx, dy, count]) => {
 def grip(view: Locator, what: str) -> Locator:
     if what == "slider":
         return view.get_by_role("slider").first
-    return (view.locator("svg") if what == "background" else view.get_by_title(f"Drag {what}")).first
+    return (
+        view.locator("svg") if what == "background" else view.get_by_title(f"Drag {what}")
+    ).first
 
 
-def measure(view: Locator, what: str, reach: tuple[int, int]) -> tuple[np.ndarray, int]:
-    """The times between frames, and the number of new pictures, as the pointer swings about."""
-    page, held = view.page, grip(view, what)
+def measure(view: Locator, what: str, reach: tuple[int, int]) -> tuple[float, float]:
+    """As the pointer swings about: the share of frames in time, and of frames with a new picture."""
+    view.get_by_role("button", name="Reset").click()
+    settle(view.page)
+    mouse, held = view.page.mouse, grip(view, what)
     start = centre(held)
-    page.mouse.move(*start)
-    page.mouse.down()
+    mouse.move(*start)
+    mouse.down()
     times, redraws = held.evaluate(SWING, [*start, *reach, N_FRAMES + 1])
-    page.mouse.up()
-    return np.diff(times), redraws
+    mouse.up()
+    return float(np.mean(np.diff(times) <= FRAME)), redraws / N_FRAMES
+
+
+def report(view: Locator, what: str, reach: tuple[int, int]) -> str:
+    """The first drag, and then the share over three more."""
+    view.page.wait_for_timeout(3000)
+    (first, _), *later = (measure(view, what, reach) for _ in range(4))
+    in_time, redrawn = np.mean(later, axis=0)
+    if redrawn < 0.8:
+        raise RuntimeError(f"Only {redrawn:.0%} of the frames had anything to draw.")
+    return f"{in_time:.1%} ({first:.0%})"
 
 
 def main() -> None:
     print(machine("jupyterlab", "anywidget"), end="\n\n")
-    print(f"| Explorer | Dragging | Frames | New pictures | Within {FRAME:.0f} ms | Longest (ms) |")
-    print("|---|---|---|---|---|---|")
+    print("| Explorer | Dragging | On a page of its own | In JupyterLab |\n|---|---|---|---|")
     with TemporaryDirectory() as folder, launch(Path(folder)) as lab:
         for name, what, reach in DRAGS:
             source = f"from fairlearnbook import explorers\nexplorers.{name}()"
@@ -73,10 +88,9 @@ def main() -> None:
                 run_all(page)
                 page.wait_for_selector(".flb")
                 page.evaluate(f"() => {KERNEL}.shutdown()")
-                page.wait_for_timeout(8000)  # a new page keeps both cores busy for a while
-                gaps, redraws = measure(page.locator(".flb"), what, reach)
-            figures = f"{len(gaps)} | {redraws} | {np.mean(gaps <= FRAME):.1%} | {gaps.max():.0f}"
-            print(f"| `{name}` | {what} | {figures} |", flush=True)
+                in_lab = report(page.locator(".flb"), what, reach)
+                alone = report(show(page, getattr(explorers, name)()), what, reach)
+            print(f"| `{name}` | {what} | {alone} | {in_lab} |", flush=True)
 
 
 if __name__ == "__main__":

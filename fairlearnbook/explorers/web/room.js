@@ -30,14 +30,12 @@ export class Room extends Sketch {
   /** Draw this after what is under the floor, and before what is on it or above it. */
   floor() {
     const rim = Sketch.arc(360, FLOOR, [1, 0, 0], [0, 1, 0]);
-    this.line(rim, "paper veil");
-    this.line(rim, "fair wash");
+    this.line(rim, "paper veil", "fair wash", `${FAIR} thin`);
     const chords = range(-5, 5).flatMap((k) => {
       const [at, reach] = [k / 4, Math.sqrt(FLOOR ** 2 - (k / 4) ** 2)];
       return [[at, -reach, 0], [at, reach, 0], null, [-reach, at, 0], [reach, at, 0], null];
     });
     this.line(chords, "fair grid");
-    this.line(rim, `${FAIR} thin`);
     this.label(scale(-FLOOR, this.screen[0]), "𝓕", FAIR, [-1, 0]);
   }
 
@@ -54,9 +52,7 @@ export class Room extends Sketch {
     const rim = Sketch.arc(180, side, tilted(0, spin + 90), tilted(tilt, spin));
     const look = side < 0 ? `${PREDICTIVE} buried` : PREDICTIVE;
     if (side < 0) this.label(tilted(tilt + 180, spin), "𝓖", look, [-1, 1]);
-    this.line(rim, "paper veil");
-    this.line(rim, `${look} wash`);
-    this.line([...rim, rim[0]], `${look} thin`);
+    this.line([...rim, rim[0]], "paper veil", `${look} wash`, `${look} thin`);
   }
 
   /** Whether a plane lies between the reader and the ground under it.

@@ -47,13 +47,14 @@ export class Sketch {
     this.marks.push(["path", { class: look, d: path }]);
   }
 
-  /** A line through the points, which breaks at each null.
-   * @param {(Vector | null)[]} points @param {string} look */
-  line(points, look) {
+  /** A line through the points, which breaks at each null. It is drawn once in each look.
+   * @param {(Vector | null)[]} points @param {string[]} looks */
+  line(points, ...looks) {
     const steps = points.map((at, i) =>
       at ? (points[i - 1] ? "L" : "M") + xy(this.pixel(at)) : "",
     );
-    this.path(steps.join(""), look);
+    const path = steps.join("");
+    for (const look of looks) this.path(path, look);
   }
 
   /** @param {Vector[]} points @param {string} look */
@@ -93,10 +94,10 @@ export class Sketch {
   /** The points from a through this angle toward b, which is perpendicular to a.
    * @param {number} angle @param {number} radius */
   static arc(angle, radius, a = [1, 0], b = [0, 1]) {
-    const steps = Math.ceil(Math.abs(angle) / 3) || 1;
+    const steps = Math.ceil(Math.abs(angle) / 5) || 1;
     return range(0, steps).map((k) => {
-      const [c, s] = scale(radius, unit((angle * k) / steps));
-      return add(scale(c, a), b, s);
+      const [c, s] = unit((angle * k) / steps);
+      return a.map((_, i) => radius * (c * a[i] + s * b[i]));
     });
   }
 

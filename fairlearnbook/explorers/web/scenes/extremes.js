@@ -54,8 +54,7 @@ function sideBySide({ F, G, position, path }) {
     [offset, FAIR, "𝓕"],
   ])) {
     const rim = Sketch.arc(360, 1).map((point) => add(centre, point));
-    sketch.line(rim, `${look} wash`);
-    sketch.line(rim, `${look} thin`);
+    sketch.line(rim, `${look} wash`, `${look} thin`);
     sketch.text(sketch.pixel(add(centre, [0, -1.45])), name, `${look} name`);
   }
   sketch.line(
