@@ -14,7 +14,7 @@ from .frame import Explorer, Number
 
 N_ROWS, GAMMA = 120, 0.15
 DIRECTION = shapes.unit(np.radians(30))
-ROW: style.Look = {"marker": ".", "linestyle": "", "color": style.SERIES[0]["color"], "alpha": 0.45}
+ROW: style.Look = {"color": style.SERIES[0]["color"], "alpha": 0.6}
 SLICE: style.Look = {"marker": "s", "linestyle": "", "color": style.INK, "markersize": 7}
 
 
@@ -63,7 +63,7 @@ class Slicing(Explorer):
             xlim=(-3, 4), ylim=(-3, 4), xlabel="true function", ylabel="found function"
         )
         self._against.set_title("Rows and slice means")
-        self._against.plot([], [], **ROW, label="a row")
+        self._against.plot([], [], ".", **ROW, label="a row")
         self._against.plot([], [], **SLICE, label="a slice's mean")
         self._against.legend(loc="upper left", handletextpad=0, borderaxespad=0)
         shapes.stage(self._plane, (-0.3, 1.4), (-0.3, 1.3), "The angle between them")
@@ -81,7 +81,7 @@ class Slicing(Explorer):
         self._square.draw(self._cloud, self._K_grid @ a, levels, color=look["color"], linewidth=1.4)
         labels = slice_labels(self._s, n_slices)
         means = [np.bincount(labels, v) / np.bincount(labels) for v in (self._truth, found)]
-        self._against.plot(self._truth, found, **ROW)
+        shapes.dots(self._against, np.column_stack([self._truth, found]), 4, **ROW)
         self._against.plot(*means, **SLICE)
         shapes.arrow(
             self._plane, shapes.unit(angle), look, "found", gid="found", nudge=(0.04, 0.05)

@@ -157,8 +157,8 @@ class Explorer(ABC):
             keep_apart(ax)
         self._still = {artist for ax in self.figure.axes for artist in ax.get_children()}
         if not self._scene:
-            drawn = layers.layer(self.figure, self.figure.axes)
-            self._backdrop_layer = {"svg": drawn, "panels": layers.panels(self.figure)}
+            drawn = [layers.layer(self.figure, column) for column in layers.columns(self.figure)]
+            self._backdrop_layer = {"svgs": drawn, "boxes": layers.view_boxes(self.figure)}
 
     def _state(self) -> dict[str, Any]:
         """All that the browser needs to show the explorer as it is now: ``State`` in types.d.ts."""
@@ -176,9 +176,12 @@ class Explorer(ABC):
             return state | {"data": self._scene_data()}
         if self._problem:
             return state
-        with book_style():
-            drawn = layers.layer(self.figure, sorted(self._moving, key=Artist.get_zorder))
-        frame = {"svg": drawn, "numbers": self._caption, "note": self._note, "values": values}
+        moving = sorted(self._moving, key=Artist.get_zorder)
+        drawn = [
+            layers.layer(self.figure, [artist for artist in moving if artist.axes in column])
+            for column in layers.columns(self.figure)
+        ]
+        frame = {"svgs": drawn, "numbers": self._caption, "note": self._note, "values": values}
         return state | {"backdrop": self._backdrop_layer, "frame": frame}
 
     @property

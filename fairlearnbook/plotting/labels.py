@@ -17,6 +17,8 @@ MOVES = sorted(
 
 def keep_apart(ax: Axes, fixed: Collection[Artist] = ()) -> None:
     """Move each label as little as will free it. The ``fixed`` ones stay where they are."""
+    if not (movable := [text for text in ax.texts if text not in fixed]):
+        return
     taken = [text.get_window_extent() for text in ax.texts if text in fixed]
     arrows = [
         artist.get_transform().transform_path(artist.get_path())
@@ -31,8 +33,8 @@ def keep_apart(ax: Axes, fixed: Collection[Artist] = ()) -> None:
             and not any(arrow.intersects_bbox(box, filled=False) for arrow in arrows)
         )
 
-    for text in [text for text in ax.texts if text not in fixed]:
-        box, to_pixels = text.get_window_extent(), text.get_transform()
+    for text in movable:
+        box, to_pixels = text.get_window_extent().padded(2), text.get_transform()
         move = next((move for move in MOVES if is_free(box.translated(*move))), (0, 0))
         x, y = to_pixels.inverted().transform(to_pixels.transform(text.get_position()) + move)
         text.set_position((x, y))

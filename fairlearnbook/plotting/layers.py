@@ -6,6 +6,7 @@ from io import StringIO
 from itertools import pairwise
 
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
@@ -38,13 +39,18 @@ def layer(figure: Figure, artists: Iterable[Artist]) -> str:
     return re.sub(r"(?<=: )#[0-9a-f]{6}", lambda found: _VARIABLES.get(found[0], found[0]), body)
 
 
-def panels(figure: Figure) -> list[list[float]]:
-    """The SVG view box of each column of axes. Side by side, they make up the whole figure."""
-    columns: dict[int, list[Bbox]] = {}
+def columns(figure: Figure) -> list[list[Axes]]:
+    """The figure's axes, a column to each panel."""
+    found: dict[int, list[Axes]] = {}
     for ax in figure.axes:
-        if (place := ax.get_subplotspec()) and (box := ax.get_tightbbox()):
-            columns.setdefault(place.colspan.start, []).append(box)
-    extents = [Bbox.union(columns[start]) for start in sorted(columns)]
+        if place := ax.get_subplotspec():
+            found.setdefault(place.colspan.start, []).append(ax)
+    return [found[start] for start in sorted(found)]
+
+
+def view_boxes(figure: Figure) -> list[list[float]]:
+    """The SVG view box of each panel. Side by side, they make up the whole figure."""
+    extents = [Bbox.union([ax.get_tightbbox() or ax.bbox for ax in c]) for c in columns(figure)]
     cuts = [0, *((left.x1 + right.x0) / 2 for left, right in pairwise(extents)), figure.bbox.width]
     scale = POINTS / figure.dpi
     return [

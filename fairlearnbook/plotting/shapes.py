@@ -32,6 +32,12 @@ def path(ax: Axes, points: Any, **look: Any) -> None:
     ax.add_artist(Line2D(x, y, **Look(color=GREY, linestyle="-", linewidth=1.2) | look))
 
 
+def dots(ax: Axes, points: Any, size: float, **look: Any) -> None:
+    """Dots as one path of round strokes. A browser draws that far sooner than so many markers."""
+    strokes = np.asarray(points)[:, None] + np.array([(0, 0), (1e-3, 0), (np.nan, np.nan)])
+    path(ax, strokes.reshape(-1, 2), linewidth=size, solid_capstyle="round", snap=False, **look)
+
+
 def patch(ax: Axes, corners: ArrayLike, **look: Any) -> None:
     ax.add_artist(Polygon(np.asarray(corners), **Look(linewidth=0) | look))
 

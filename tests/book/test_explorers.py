@@ -118,14 +118,15 @@ def test_a_menu_never_goes_blank(name):
 @pytest.mark.parametrize("name", ["criteria", "functions", "paths", "peers", "probe", "slicing"])
 def test_the_layers_for_the_browser_are_whole_svg_in_the_themes_colours(name):
     state = make(name)._state()
-    for layer in (state["backdrop"]["svg"], state["frame"]["svg"]):
+    for layer in state["backdrop"]["svgs"] + state["frame"]["svgs"]:
         ElementTree.fromstring(f'<svg xmlns:xlink="x">{layer}</svg>')
         assert set(re.findall(r'(?:href="|url\()#([^")]+)', layer)) <= set(
             re.findall(r' id="([^"]+)"', layer)
         )
         assert not re.search(r"#(000000|ffffff|222222)|<style", layer)
-    lefts, _, widths, _ = np.transpose(state["backdrop"]["panels"])
-    assert len(lefts) > 1
+    lefts, _, widths, _ = np.transpose(state["backdrop"]["boxes"])
+    assert len(lefts) == len(state["frame"]["svgs"]) > 1
+    assert all("<path" in layer for layer in state["frame"]["svgs"][1:2])
     assert_allclose([*lefts, 9.4 * 72], [0, *(lefts + widths)], atol=0.11)
 
 

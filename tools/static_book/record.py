@@ -28,15 +28,17 @@ def record(explorer: Explorer, folder: Path) -> dict[str, Any]:
         control | {"start": start[control["name"]]} | _as_steps(control, stops[control["name"]])
         for control in state["controls"]
     ]
-    backdrops: dict[str, str] = {}
+    backdrops: list[dict[str, Any]] = []
     folder.mkdir(parents=True)
     for name, states in _sweeps(explorer, stops):
         backdrop = states[0]["backdrop"]
-        if backdrop["svg"] not in backdrops:
-            backdrops[backdrop["svg"]] = f"backdrop-{len(backdrops)}"
-            _write(folder / backdrops[backdrop["svg"]], backdrop)
+        if backdrop not in backdrops:
+            _write(folder / f"backdrop-{len(backdrops)}", backdrop)
+            backdrops.append(backdrop)
         frames = [each["frame"] for each in states]
-        _write(folder / name, {"backdrop": backdrops[backdrop["svg"]], "frames": frames})
+        _write(
+            folder / name, {"backdrop": f"backdrop-{backdrops.index(backdrop)}", "frames": frames}
+        )
     explorer.reset()
     frame = state["frame"] | {"values": start}
     return state | {"controls": controls, "values": start, "frame": frame}

@@ -70,21 +70,16 @@ export class Pane {
   }
 }
 
-/** What Python drew, as panels. The first holds both layers, and each shows its own part of them.
- * @param {State["backdrop"]} backdrop @param {State["frame"]} frame
+/** What Python drew, as panels. @param {State["backdrop"]} backdrop @param {State["frame"]} frame
  * @param {string} id Keeps the layers' ids apart from those of other explorers. @returns {Drawing} */
 export function layered(backdrop, frame, id) {
-  /** @type {Mark[]} */
-  const layers = [backdrop, frame].map(({ svg }, k) => {
-    const renamed = svg.replace(/ id="|href="#|url\(#/g, `$&${id}-${k}-`);
-    return ["g", { id: `${id}-${k}`, class: "flb-layer" }, renamed];
-  });
-  /** @type {Mark[]} */
-  const uses = [0, 1].map((k) => ["use", { href: `#${id}-${k}` }]);
   /** @type {Panel[]} */
-  const panels = backdrop.panels.map((box, i) => ({
+  const panels = backdrop.boxes.map((box, i) => ({
     box,
-    marks: [["defs", {}, i ? [] : layers], ...uses],
+    marks: [backdrop, frame].map(({ svgs }, k) => {
+      const renamed = svgs[i].replace(/ id="|href="#|url\(#/g, `$&${id}-${i}-${k}-`);
+      return ["g", { class: "flb-layer" }, renamed];
+    }),
     handles: [],
   }));
   return { panels, numbers: frame.numbers, note: frame.note };

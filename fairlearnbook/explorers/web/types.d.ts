@@ -22,10 +22,10 @@ interface State {
   problem: string;
   /** What a scene needs. */
   data: any;
-  /** Without a scene: what stays, with the view box of each panel. */
-  backdrop: { svg: string; panels: Vector[] };
-  /** Without a scene: what moves, and the values for which it was drawn. */
-  frame: { svg: string; numbers: Reading[]; note: string; values: Values };
+  /** Without a scene: what stays in each panel, and its view box. */
+  backdrop: { svgs: string[]; boxes: Vector[] };
+  /** Without a scene: what moves in each panel, and the values for which it was drawn. */
+  frame: { svgs: string[]; numbers: Reading[]; note: string; values: Values };
   /** How often the reader has stopped moving. */
   rests: number;
   /** The class of the still picture that the view replaces. */
