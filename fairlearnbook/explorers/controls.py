@@ -1,4 +1,4 @@
-"""The ipywidgets that hold an explorer's state. ``view.py`` shows them, and moves them."""
+"""The ipywidgets that hold an explorer's state. The view shows them, and moves them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
