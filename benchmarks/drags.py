@@ -56,7 +56,7 @@ def grip(view: Locator, what: str) -> Locator:
 
 
 def measure(view: Locator, what: str, reach: tuple[int, int]) -> tuple[float, float]:
-    """As the pointer swings about: the share of frames in time, and of frames with a new picture."""
+    """As the pointer swings: the share of frames in time, and of frames with a new picture."""
     view.get_by_role("button", name="Reset").click()
     settle(view.page)
     mouse, held = view.page.mouse, grip(view, what)

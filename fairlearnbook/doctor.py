@@ -46,7 +46,7 @@ def packages() -> str:
 def widgets() -> str:
     found = [
         _extension("@jupyter-widgets/jupyterlab-manager", (5, 0), "jupyterlab_widgets>=3,<4"),
-        _extension("anywidget", (0, 9), "anywidget"),
+        _extension("anywidget", (0, 11), "anywidget"),
     ]
     return f"JupyterLab has the extensions {' and '.join(found)}"
 

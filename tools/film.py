@@ -26,7 +26,7 @@ def main() -> None:
         view = show(page, explorers.swing())
         page.evaluate(POINTER)
         tip = np.array(centre(view.get_by_title("Drag ξ").first))
-        floor = np.array(centre(view.locator("svg").first)) + (-110, 50)
+        floor = np.add(centre(view.locator("svg").first), (-110, 50))
         swings = np.sin(np.linspace(0, 2 * np.pi, 36))[:, None]
         for start, moves in (
             (tip, swings * np.where(swings > 0, (22, 75), (60, 55))),

@@ -106,7 +106,7 @@ class Uncorrelated(Explorer):
     def _draw(self) -> list[Number]:
         direction, data, look = self._value("direction"), self._data, style.SERIES[0]
         C = shapes.unit(np.radians(direction))
-        covariance = data.mean_product @ C
+        covariance = float(data.mean_product @ C)
         shapes.arrow(self._cloud, 2.7 * C, look, "$C$", gid="C")
         self._against.plot(data.X @ C, data.s, ".", color=look["color"], alpha=0.4, markersize=5)
         ends, slope = np.array([-4, 4.5]), covariance / (C @ data.var_X @ C)
@@ -120,7 +120,7 @@ class Uncorrelated(Explorer):
             self._draw_answer(promised)
         return [
             Number("Cov(S, CᵀX)", covariance),
-            Number("its standard error", np.sqrt(C @ data.var_product @ C / N_DRAWS)),
+            Number("its standard error", float(C @ data.var_product @ C / N_DRAWS) ** 0.5),
             Number("BᵀVar(X)C", data.var_X[0] @ C),
             Number("which is zero at", promised, ".1f", "°", secret=at_start),
         ]

@@ -5,6 +5,8 @@ from collections.abc import Collection
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from matplotlib.transforms import Bbox
 
 from .shapes import ARROW_LAYER
@@ -20,9 +22,10 @@ def keep_apart(ax: Axes, fixed: Collection[Artist] = ()) -> None:
     if not (movable := [text for text in ax.texts if text not in fixed]):
         return
     taken = [text.get_window_extent() for text in ax.texts if text in fixed]
+    strokes: list[Line2D | Patch] = [*ax.lines, *ax.patches]
     arrows = [
         artist.get_transform().transform_path(artist.get_path())
-        for artist in [*ax.lines, *ax.patches]
+        for artist in strokes
         if artist.get_zorder() == ARROW_LAYER
     ]
 

@@ -27,11 +27,14 @@ FAULTS = """view => [...view.querySelectorAll('svg')].flatMap(svg => {
         const leading = text.outerHTML.includes('rotate') ? 0 : height / 6;
         return {name: text.textContent, left, right, top: top + leading, bottom: bottom - leading};
     });
-    const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-    const out = a => a.left < panel.left || a.right > panel.right || a.top < panel.top || a.bottom > panel.bottom;
+    const meet = (a, b) =>
+        a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    const out = a =>
+        a.left < panel.left || a.right > panel.right || a.top < panel.top ||
+        a.bottom > panel.bottom;
     return [
         ...boxes.filter(out).map(a => a.name),
-        ...boxes.flatMap((a, i) => boxes.slice(i + 1).filter(b => meet(a, b)).map(b => [a.name, b.name])),
+        ...boxes.filter((a, i) => boxes.slice(i + 1).some(b => meet(a, b))).map(a => a.name),
         ...(svg.innerHTML.match(/NaN|Infinity|undefined/) ?? []),
     ];
 })"""

@@ -34,7 +34,7 @@ A4 = 673  # pixels between the margins
 # What sticks out of the column or of a box that clips it, unless it is inside one of `allowed`.
 CUT_OFF = """allowed => {
     const column = document.querySelector('article').getBoundingClientRect();
-    const parts = document.querySelectorAll('article *:not(svg *, mjx-assistive-mml, math *, math)');
+    const parts = document.querySelectorAll('article :not(svg *, mjx-assistive-mml, math *, math)');
     return [...parts].filter(part => {
         const box = part.getBoundingClientRect();
         if (!box.width || part.closest(`${allowed}, .headerlink, .highlight .w`)) return false;
@@ -48,7 +48,8 @@ SQUEEZED = """() => [...document.querySelectorAll('article div.math')].filter(fo
     const glyphs = [...formula.querySelectorAll('use')].map(g => g.getBoundingClientRect());
     const shrunk = !svg.getAttribute('width').endsWith('%') &&
         svg.getBoundingClientRect().width < 0.8 * svg.width.baseVal.value;
-    return shrunk || glyphs.some(g => g.width && (g.left < box.left - 1 || g.right > box.right + 1));
+    const outside = g => g.width && (g.left < box.left - 1 || g.right > box.right + 1);
+    return shrunk || glyphs.some(outside);
 }).map(formula => formula.textContent.trim().slice(0, 60))"""
 
 

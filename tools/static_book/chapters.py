@@ -63,12 +63,13 @@ def _explorers(cells: list[NotebookNode]) -> Iterator[tuple[int, Explorer]]:
     for index, cell in enumerate(cells[: shown[-1] + 1]):
         if cell.cell_type != "code":
             continue
-        *before, last = map(ast.unparse, ast.parse(cell.source).body)
-        with redirect_stdout(StringIO()), warnings.catch_warnings(action="ignore"):
-            exec("\n".join(before), names)
-            result = eval(last, names) if index in shown else exec(last, names)
+        statements = [ast.unparse(statement) for statement in ast.parse(cell.source).body]
         if index in shown:
-            yield index, result
+            statements[-1] = f"_ = {statements[-1]}"
+        with redirect_stdout(StringIO()), warnings.catch_warnings(action="ignore"):
+            exec("\n".join(statements), names)
+        if index in shown:
+            yield index, names["_"]
 
 
 def _printed(cell: NotebookNode) -> list[str]:
