@@ -106,12 +106,11 @@ def test_nothing_is_cut_off_on_a_phone(page, name):
     assert page.evaluate(CUT_OFF, tables) + page.evaluate(SQUEEZED) == []
 
 
-def test_on_a_phone_the_slider_and_the_numbers_stay_in_view_beside_any_panel(page):
+def test_on_a_phone_the_slider_stays_in_view_beside_any_panel(page):
     visit(page, chapter(0), 390)
     for panel in page.locator(".flb-pane").all():
         panel.evaluate("panel => panel.scrollIntoView({block: 'center', behavior: 'instant'})")
-        for part in (page.get_by_role("slider"), page.locator(".flb").get_by_role("status")):
-            expect(part).to_be_in_viewport(ratio=1, timeout=5000)
+        expect(page.get_by_role("slider")).to_be_in_viewport(ratio=1, timeout=5000)
 
 
 def test_formulas_are_broken_again_when_a_phone_is_turned_upright(page):

@@ -4,12 +4,13 @@
 const page = window;
 const phone = matchMedia("(max-width: 40em)");
 
-/** Equations that stand side by side go one under another on a phone. Left to itself, MathJax would
- * rather break inside one, and so join its end to its neighbour. @param {{math: {math: string}}} item */
+/** Left to itself on a phone, MathJax would break inside a left side, or join the end of one equation
+ * to its neighbour. So give each of those a line of its own. @param {{math: {math: string}}} item */
 function stackEquations({ math }) {
-  if (phone.matches && !math.math.includes("\\begin{aligned}")) {
-    math.math = math.math.replaceAll("\\qquad", "\\\\");
-  }
+  if (!phone.matches) return;
+  math.math = math.math.includes("\\begin{aligned}")
+    ? math.math.replace(/(\\begin\{aligned\})([^&]{20,})&/, "$1&$2\\\\&")
+    : math.math.replace(/\\qquad|(?<=, )\\quad/g, "\\\\");
 }
 
 page.MathJax = {
