@@ -20,7 +20,15 @@ VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 TASKS = {
     # A file's tests stay in one process, since a notebook's cells depend on one another.
-    "test": ["-m", "pytest", "--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"],
+    # Files keep their order, so that the slow ones in a browser are not left to the end.
+    "test": [
+        "-m",
+        "pytest",
+        "--numprocesses=logical",
+        "--maxprocesses=4",
+        "--dist=loadfile",
+        "--no-loadscope-reorder",
+    ],
     "site": [str(ROOT / "tools" / "build_site.py")],
 }
 
