@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .analysis.run import Analysis, analyse_table
+    from .core.fair_ridge import fair_ridge
     from .core.mbasis import mbasis
     from .core.proposition import uncorrelated_directions
     from .core.sdr import sdr, slice_labels
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
     from .core.theorem import PrincipalPairs, principal_pairs
     from .estimators.diagnostics import FairnessWarning
     from .estimators.gp import FairGPClassifier, FairGPRegressor
+    from .estimators.ridge import FairRidgeClassifier, FairRidgeRegressor
     from .estimators.transformer import FairKernelTransformer
+    from .evaluation.scoring import fair_scorer
     from .evaluation.tables import audit, tradeoff
 
 __version__ = "0.1.0"
@@ -26,11 +29,15 @@ __all__ = [
     "FairGPClassifier",
     "FairGPRegressor",
     "FairKernelTransformer",
+    "FairRidgeClassifier",
+    "FairRidgeRegressor",
     "FairnessWarning",
     "PrincipalPairs",
     "analyse_table",
     "audit",
     "canonical_angles",
+    "fair_ridge",
+    "fair_scorer",
     "mbasis",
     "orthonormal_basis",
     "principal_pairs",
@@ -44,6 +51,7 @@ __all__ = [
 _MODULES = ("datasets", "exercises", "explorers", "plotting")
 _HOMES = {
     "analysis.run": ("Analysis", "analyse_table"),
+    "core.fair_ridge": ("fair_ridge",),
     "core.mbasis": ("mbasis",),
     "core.proposition": ("uncorrelated_directions",),
     "core.sdr": ("sdr", "slice_labels"),
@@ -51,7 +59,9 @@ _HOMES = {
     "core.theorem": ("PrincipalPairs", "principal_pairs"),
     "estimators.diagnostics": ("FairnessWarning",),
     "estimators.gp": ("FairGPClassifier", "FairGPRegressor"),
+    "estimators.ridge": ("FairRidgeClassifier", "FairRidgeRegressor"),
     "estimators.transformer": ("FairKernelTransformer",),
+    "evaluation.scoring": ("fair_scorer",),
     "evaluation.tables": ("audit", "tradeoff"),
 }
 

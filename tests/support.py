@@ -99,3 +99,31 @@ def printed_mbasis(K, y, s, m, d, epsilon, criterion):
     gamma = np.maximum(sigma, epsilon)
     rho = np.sqrt((1 - gamma**2) / (1 - sigma**2))
     return (gamma - rho * sigma) * (F @ U) + rho * (G @ Vt.T)
+
+
+def biased(n=500, p=20, seed=0, n_new=5000):
+    """Training rows and new rows, each as (X, y, s). y favours s = 1 beyond what X shows."""
+    rng = np.random.default_rng(seed)
+    s = rng.integers(2, size=n + n_new)
+    X = rng.normal(size=(n + n_new, p))
+    X[:, 0] += 1.5 * s
+    y = (X[:, 1] + 2 * (s - 0.5) + rng.normal(size=n + n_new) > 0).astype(int)
+    return (X[:n], y[:n], s[:n]), (X[n:], y[n:], s[n:])
+
+
+def left_out_in_earnest(K, V, penalty):
+    """For each row, refit without it: its prediction, less the mean of the other rows."""
+    found = []
+    for i in range(len(K)):
+        rest = np.arange(len(K)) != i
+        ones = np.ones((len(K) - 1, 1))
+        system = np.block(
+            [[K[np.ix_(rest, rest)] + penalty * np.eye(len(ones)), ones], [ones.T, 0]]
+        )
+        solved = np.linalg.solve(system, np.vstack([V[rest], 0 * V[:1]]))
+        found.append(np.r_[K[i, rest], 1] @ solved - V[rest].mean(axis=0))
+    return np.array(found)
+
+
+def rate_gap(selected, s, rows):
+    return np.ptp([selected[rows & (s == group)].mean() for group in np.unique(s)])

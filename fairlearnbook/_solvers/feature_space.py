@@ -7,45 +7,9 @@ from ..core.checks import Array
 from ..core.criteria import ALL_ROWS
 from ..core.subspaces import InnerProduct
 from ..core.tolerances import EPS, SAME_NORMAL
-from .kernels import Expansion, Kernel, chunks
-from .problem import Problem, Variable
-from .threads import one_thread
-
-
-class LinearFeatures:
-    """The columns of X are orthonormal coordinates for the linear kernel."""
-
-    def __init__(self, kernel: Kernel) -> None:
-        self.kernel, self.size = kernel, len(kernel.origin)
-
-    def __call__(self, X: Array) -> Array:
-        return X - self.kernel.origin
-
-    def expand(self, W: Array) -> Expansion:
-        return Expansion(self.kernel, None, W)
-
-
-class LandmarkFeatures:
-    """Nyström coordinates k(x, centres) L⁻ᵀ, where LLᵀ is the kernel matrix of the centres.
-
-    Pivoting picks the centres: the landmarks, less those that the others already span.
-    """
-
-    def __init__(self, kernel: Kernel, landmarks: Array) -> None:
-        K = kernel.matrix(landmarks)
-        if not K.any():
-            raise ValueError("kernel is zero on these rows. Check X and the kernel's parameters.")
-        with one_thread(len(K)):
-            factor, pivots, rank, _ = linalg.lapack.dpstrf(K.T, lower=True, overwrite_a=True)
-            self.whiten = linalg.lapack.dtrtri(np.tril(factor[:rank, :rank]), lower=True)[0].T
-        self.kernel, self.size = kernel, int(rank)
-        self.centres = landmarks[pivots[:rank] - 1]
-
-    def __call__(self, X: Array) -> Array:
-        return self.kernel(X, self.centres) @ self.whiten
-
-    def expand(self, W: Array) -> Expansion:
-        return Expansion(self.kernel, self.centres, self.whiten @ W)
+from .features import Features, rough_mean
+from .kernels import chunks
+from .problem import Flexibility, Problem, Variable
 
 
 class FeatureSpace:
@@ -55,16 +19,14 @@ class FeatureSpace:
     that Σ_between = MMᵀ.
     """
 
-    def __init__(
-        self, features: LinearFeatures | LandmarkFeatures, X: Array, problem: Problem
-    ) -> None:
+    def __init__(self, features: Features, X: Array, problem: Problem) -> None:
         self.problem, r = problem, features.size
         variables = [problem.target, *problem.protected]
         self.cross = {v: np.zeros((r, v.contrasts.shape[1])) for v in variables}
         self.covariance = {condition: np.zeros((r, r)) for condition in problem.rows}
         sums = {condition: np.zeros(r) for condition in problem.rows}
         seen = dict.fromkeys(problem.rows, 0)
-        shift = features(X[:: max(len(X) // 100, 1)]).mean(axis=0)  # spares cancellation below
+        shift = rough_mean(features, X)
         for chunk in chunks(len(X), r):
             everyone = features(X[chunk])
             everyone -= shift
@@ -111,6 +73,15 @@ class FeatureSpace:
         if self.problem.geometry == "rkhs":
             return B.copy()
         return self.covariance[ALL_ROWS] @ B + self.problem.eta * B
+
+    def flexibility(self) -> Flexibility:
+        total, n = self.covariance[ALL_ROWS], len(self.problem.target_ranks)
+        ridged = self._ridged(ALL_ROWS)
+        factor = linalg.cho_factor(ridged, check_finite=False)
+        root = np.sqrt(np.maximum(np.diag(ridged - total), self.problem.eta))[:, None]
+        return Flexibility.probe(
+            lambda B: root * linalg.cho_solve(factor, root * B), len(total), n, np.trace(total)
+        )
 
     def _ridged(self, condition: str) -> Array:
         """Σ_total + ηI, with η raised to the rounding level of any feature that dwarfs it."""

@@ -22,13 +22,24 @@ class Posterior:
     noise_variance: float = np.nan
 
 
+def constant(y: Array, classifies: bool) -> Posterior:
+    """The fit in which one feature has the prior variance 0, so that μ is all there is."""
+    n, mean = len(y), float(y.mean())
+    if classifies:
+        fit = n * (mean * np.log(mean) + (1 - mean) * np.log(1 - mean))
+        return Posterior(float(np.log(mean / (1 - mean))), np.zeros(1), np.zeros((1, 1)), 0.0, fit)
+    fit = -0.5 * n * (np.log(2 * np.pi * y.var()) + 1)
+    return Posterior(mean, np.zeros(1), np.zeros((1, 1)), 0.0, fit, float(y.var()))
+
+
 def regress(features: Array, y: Array) -> Posterior:
     """Fit y = μ + Πβ + noise, choosing μ, λ and the noise variance ν by marginal likelihood.
 
     The features are centred, so μ is the mean of y. In the singular vectors of Π the covariance
     λΠΠᵀ + νI is diagonal, and for a given ratio λ/ν the best ν has a closed form.
     """
-    n, centred = len(y), y - y.mean()
+    n, unit = len(y), float(np.abs(y - y.mean()).max())  # in this unit no power of y overflows
+    centred = (y - y.mean()) / unit
     U, lengths, Vt = np.linalg.svd(features, full_matrices=False)
     inside, power = U.T @ centred, lengths**2
     outside = float(np.sum((centred - U @ inside) ** 2))
@@ -51,7 +62,14 @@ def regress(features: Array, y: Array) -> Posterior:
     prior = float(np.exp(log_ratio) * noise)
     variances = 1 / (power / noise + 1 / prior)
     mean = Vt.T @ (variances * lengths * inside / noise)
-    return Posterior(float(y.mean()), mean, (Vt.T * variances) @ Vt, prior, evidence, noise)
+    return Posterior(
+        float(y.mean()),
+        unit * mean,
+        unit**2 * (Vt.T * variances) @ Vt,
+        unit**2 * prior,
+        evidence - n * float(np.log(unit)),
+        unit**2 * noise,
+    )
 
 
 def classify(features: Array, positive: Array, near: Posterior | None = None) -> Posterior:
@@ -139,7 +157,7 @@ def _climb(
     here = float(np.clip(start, low, high))
     direction = 1.0 if slope(here) > 0 else -1.0
     step = float(np.clip(2 * abs(slope(here)), accuracy, 0.5))  # the curvature is about 1
-    while (there := float(np.clip(here + direction * step, low, high))) != here:
+    while abs((there := float(np.clip(here + direction * step, low, high))) - here) > 0:
         if slope(there) * direction <= 0:
             return float(brentq(slope, here, there, xtol=accuracy))
         here, step = there, 2 * step

@@ -6,7 +6,7 @@ from ..core.checks import Array
 from ..core.criteria import ALL_ROWS
 from ..core.tolerances import EPS
 from .krylov import RidgeInverse, krylov_sdr
-from .problem import NeedsDenseSolve, Problem, Variable
+from .problem import Flexibility, NeedsDenseSolve, Problem, Variable
 from .threads import one_thread
 
 
@@ -19,7 +19,7 @@ class KernelSpace:
             raise NeedsDenseSolve
         self.K, self.problem = K, problem
         self.inverse = RidgeInverse(K.copy(), problem.eta)
-        contrasts = [self._pad(v.contrasts, v.condition) for v in problem.reduced]
+        contrasts = [problem.pad(v.contrasts, v.condition) for v in problem.reduced]
         self.between = {
             v: J.T @ KJ / len(v.contrasts)
             for v, J, KJ in zip(problem.reduced, contrasts, self._values(contrasts), strict=True)
@@ -44,19 +44,19 @@ class KernelSpace:
             with one_thread():
                 found = krylov_sdr(inverse, contrasts, wanted)
             for v, a in zip(variables, found, strict=True):
-                directions[v] = self._pad(a, condition)
+                directions[v] = self.problem.pad(a, condition)
         return directions
 
     def normals(self, directions: dict[Variable, Array]) -> Array:
         problem = self.problem
         if problem.constraint == "direct":
-            V = [self._pad(v.contrasts, v.condition) for v in problem.protected]
+            V = [problem.pad(v.contrasts, v.condition) for v in problem.protected]
         else:
             V = []
             for v, values in zip(directions, self._values(list(directions.values())), strict=True):
                 over = v.condition if problem.constraint == "within" else ALL_ROWS
                 kept = values[problem.rows[over]]
-                V.append(self._pad(kept - kept.mean(axis=0), over))
+                V.append(problem.pad(kept - kept.mean(axis=0), over))
         normals = np.hstack([np.empty((len(self.K), 0)), *V])
         # In the data geometry the normal φu solves (ΓK/n + ηI) u = v.
         return self.inverse(normals) if problem.geometry == "data" and V else normals
@@ -74,10 +74,11 @@ class KernelSpace:
         if noise.max() > 1e-8:
             raise NeedsDenseSolve
 
-    def _pad(self, A: Array, condition: str) -> Array:
-        padded = np.zeros((len(self.K), A.shape[1]))
-        padded[self.problem.rows[condition]] = A
-        return padded
+    def flexibility(self) -> Flexibility:
+        n, P = len(self.K), self.inverse
+        variance = np.diag(self.K).mean() - self.K[:: max(n // 100, 1)].mean()
+        with one_thread():
+            return Flexibility.probe(lambda B: P.shift * P(B), n, n, variance)
 
     def _values(self, blocks: list[Array]) -> list[Array]:
         """K times each block, in one pass over K."""

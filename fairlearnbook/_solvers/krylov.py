@@ -6,7 +6,9 @@ centred values f = ΓKa and the slice contrasts J, Algorithm 2's equation become
     Hat⁻¹ f = f/τ + JJᵀf,    a = P (f/τ + JJᵀf).
 
 An f with τ > 1 is a ridge regression on J with the penalty ητ/(τ − 1) in place of η, so it lies
-close to the span of J, Hat J, Hat² J, …, and the closer the larger τ is.
+close to the span of J, Hat J, Hat² J, …, and the closer the larger τ is. A rare group has a τ
+near 1, and so a large penalty. Its f lies close to the span of J, KJ, K²J, … instead. So an
+iteration that is slow goes on with both kinds of power.
 """
 
 from functools import partial
@@ -18,6 +20,7 @@ from ..core.checks import Array
 from .problem import NeedsDenseSolve
 
 TOLERANCE = 1e-11  # on the residual of the equation, relative to f
+PLAIN_STEPS = 12  # with powers of Hat alone, which is all that two large groups need
 MOST_STEPS = 80
 MOST_COLUMNS = 600
 
@@ -39,6 +42,11 @@ class RidgeInverse:
         solved = self._solve(B)
         return solved - np.outer(self.ones, solved.sum(axis=0) / self.ones.sum())
 
+    def kernel_times(self, B: Array) -> Array:
+        """KB, from the factor."""
+        trmm = partial(linalg.blas.dtrmm, 1.0, self.L, lower=True)
+        return trmm(trmm(B, trans_a=True)) - self.shift * B
+
     def _solve(self, B: Array) -> Array:
         if B.shape[1] > 4:
             return linalg.cho_solve((self.L, True), B, check_finite=False)
@@ -49,24 +57,32 @@ class RidgeInverse:
 def krylov_sdr(P: RidgeInverse, contrasts: list[Array], counts: list[int]) -> list[Array]:
     """The coefficients of the leading directions, for several variables on the same rows."""
     Q = PQ = np.empty((len(contrasts[0]), 0))
-    block = _new_directions(np.hstack(contrasts), Q)
-    for _ in range(MOST_STEPS):
+    QPQ = np.empty((0, 0))
+    block = smooth = _new_directions(np.hstack(contrasts), Q)
+    width = block.shape[1]  # so many of the block's columns are powers of Hat
+    for step in range(1, MOST_STEPS + 1):
         if block.shape[1] == 0 or Q.shape[1] + block.shape[1] > MOST_COLUMNS:
             break
         solved = P(block)
+        overlap = Q.T @ solved
+        QPQ = np.block([[QPQ, overlap], [overlap.T, block.T @ solved]])
         Q, PQ = np.hstack([Q, block]), np.hstack([PQ, solved])
 
         # Rayleigh–Ritz: the same equation, with Hat replaced by QᵀHatQ.
-        hat = np.eye(Q.shape[1]) - P.shift * (Q.T @ PQ)
-        sources = [_ritz(hat, Q.T @ J, m) for J, m in zip(contrasts, counts, strict=True)]
+        hat = np.eye(Q.shape[1]) - P.shift * QPQ
+        sources = _ritz(hat, [Q.T @ J for J in contrasts], counts)
 
-        # Hat takes only the newest block out of the span of Q, so that block holds the residual.
-        escaped = P.shift * (solved - Q @ (Q.T @ solved))
+        # The residual is the part of Hat Qb that escapes from the span of Q.
         b = np.hstack(sources)
-        residuals = np.linalg.norm(escaped @ b[-block.shape[1] :], axis=0)
+        residuals = P.shift * np.linalg.norm(PQ @ b - Q @ (QPQ @ b), axis=0)
         if np.all(residuals <= TOLERANCE * np.linalg.norm(hat @ b, axis=0)):
             return [PQ @ source for source in sources]
-        block = _new_directions(escaped, Q)
+        block = _new_directions(P.shift * solved[:, :width], Q)
+        width = block.shape[1]
+        if step >= PLAIN_STEPS and smooth.shape[1]:
+            power = P.kernel_times(smooth)
+            smooth = _new_directions(power / np.linalg.norm(power), np.hstack([Q, block]))
+            block = np.hstack([block, smooth])
     raise NeedsDenseSolve
 
 
@@ -79,14 +95,17 @@ def _new_directions(B: Array, Q: Array) -> Array:
     return B
 
 
-def _ritz(hat: Array, J: Array, m: int) -> Array:
+def _ritz(hat: Array, contrasts: list[Array], counts: list[int]) -> list[Array]:
     """The vectors f/τ + JJᵀf of the m largest τ. With f = Hat^(1/2) x the problem is symmetric."""
     eigenvalues, vectors = np.linalg.eigh(hat)
     root = vectors * np.sqrt(np.maximum(eigenvalues, 0))
-    smoothed = root.T @ J
-    try:
-        tau, x = linalg.eigh(root.T @ root, np.eye(len(hat)) - smoothed @ smoothed.T)
-    except linalg.LinAlgError:
-        raise NeedsDenseSolve from None
-    f = root @ x[:, ::-1][:, :m]
-    return f / tau[::-1][:m] + J @ (J.T @ f)
+    sources = []
+    for J, m in zip(contrasts, counts, strict=True):
+        smoothed = root.T @ J
+        try:
+            tau, x = linalg.eigh(root.T @ root, np.eye(len(hat)) - smoothed @ smoothed.T)
+        except linalg.LinAlgError:
+            raise NeedsDenseSolve from None
+        f = root @ x[:, ::-1][:, :m]
+        sources.append(f / tau[::-1][:m] + J @ (J.T @ f))
+    return sources

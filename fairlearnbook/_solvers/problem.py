@@ -1,12 +1,15 @@
 """What a solver is asked, and what it must offer in return."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..core.checks import Array
+
+N_PROBES = 4
 
 
 class NeedsDenseSolve(Exception):
@@ -49,6 +52,35 @@ class Problem:
         """The variables that go through SDR."""
         return [self.target] if self.constraint == "direct" else [self.target, *self.protected]
 
+    def pad(self, A: Array, condition: str) -> Array:
+        """Columns over the rows of a condition, with zeros on the other rows."""
+        padded = np.zeros((len(self.target_ranks), A.shape[1]))
+        padded[self.rows[condition]] = A
+        return padded
+
+
+@dataclass(frozen=True)
+class Flexibility:
+    """How closely a fit with the ridge η can follow each row.
+
+    ``leverage`` is the mean weight h of a row in its own fitted value. As η grows by a small share,
+    h/(1 − h) falls by ``decay`` times that share. ``variance`` is the mean of k(x, x), centred.
+    """
+
+    leverage: float
+    decay: float
+    variance: float
+
+    @classmethod
+    def probe(cls, miss: Callable[[Array], Array], size: int, n: int, variance: float) -> Self:
+        """``miss`` multiplies by I − H. For random signs z, the mean of zᵀHz is the trace of H."""
+        signs = np.random.default_rng(0).choice([-1.0, 1.0], size=(size, N_PROBES))
+        missed = miss(signs)
+        kept = (signs - missed) / (N_PROBES * n)
+        leverage = float(np.clip(np.sum(signs * kept), 1e-12, 1 - 1e-12))
+        decay = np.sum(missed * kept) / (leverage * (1 - leverage))
+        return cls(leverage, float(np.clip(decay, 0, 1)), float(variance))
+
 
 class Space(Protocol):
     """A way to hold functions as columns of coefficients."""
@@ -68,3 +100,6 @@ class Space(Protocol):
 
     def metric(self, B: Array) -> Array:
         """The matrix of the problem's inner product, times B."""
+
+    def flexibility(self) -> Flexibility:
+        """How closely a ridge fit on all the rows follows them."""

@@ -7,11 +7,12 @@ import numpy as np
 
 from ..core.checks import Array
 from ..core.theorem import PrincipalPairs
-from .feature_space import FeatureSpace, LandmarkFeatures, LinearFeatures
+from .feature_space import FeatureSpace
+from .features import choose_features, is_linear
 from .kernel_space import KernelSpace
 from .kernels import Expansion, Kernel, check_memory
 from .pairs import NoFairDirection, pairs_from_normals
-from .problem import NeedsDenseSolve, Problem, Space, Variable
+from .problem import Flexibility, NeedsDenseSolve, Problem, Space, Variable
 from .threads import one_thread
 
 
@@ -29,48 +30,47 @@ class Solution:
         return PrincipalPairs(self.train.angles, *np.hsplit(self.functions(X) - self.means, 2))
 
 
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """What the warnings need: each SDR variable's number of informative directions, and more."""
+
+    informative: dict[Variable, int]
+    flexibility: Flexibility
+
+
 def solve(
     X: Array, kernel: Kernel, landmarks: Array | None, problem: Problem
-) -> tuple[Solution, dict[Variable, int]]:
-    """Return the solution, and how many informative directions each SDR variable has."""
-    centres = X if landmarks is None else landmarks
-    features: LinearFeatures | LandmarkFeatures
-    if kernel.function == "linear" and X.shape[1] <= len(centres):
-        route, features = "linear", LinearFeatures(kernel)
-    else:
-        if landmarks is None:
-            with suppress(NeedsDenseSolve, NoFairDirection):
-                return _solve_with_kernel_matrix(X, kernel, problem)
-        check_memory(len(centres), 6 + len(problem.rows))
-        route = "dense" if landmarks is None else "landmarks"
-        features = LandmarkFeatures(kernel, centres)
+) -> tuple[Solution, Findings]:
+    if landmarks is None and not is_linear(X, kernel, landmarks):
+        with suppress(NeedsDenseSolve, NoFairDirection):
+            return _solve_with_kernel_matrix(X, kernel, problem)
+    route, features = choose_features(X, kernel, landmarks, 6 + len(problem.rows))
     space = FeatureSpace(features, X, problem)
     with one_thread(features.size):
-        pairs, informative = _pairs(space, problem, least_cos=1e-9)
+        pairs, findings = _pairs(space, problem, least_cos=1e-9)
     functions = features.expand(np.hstack([pairs.f, pairs.g]))
-    return _finish(route, pairs.angles, functions, functions(X), problem), informative
+    return _finish(route, pairs.angles, functions, functions(X), problem), findings
 
 
 def _solve_with_kernel_matrix(
     X: Array, kernel: Kernel, problem: Problem
-) -> tuple[Solution, dict[Variable, int]]:
+) -> tuple[Solution, Findings]:
     check_memory(len(X), 3)
     space = KernelSpace(kernel.matrix(X), problem)
     # Lengths come from aᵀKa here, too coarse to tell a small σ from none: leave that to "dense".
-    pairs, informative = _pairs(space, problem, least_cos=1e-2)
+    pairs, findings = _pairs(space, problem, least_cos=1e-2)
     coefficients = np.hstack([pairs.f, pairs.g])
     space.check_accuracy(coefficients)
     functions = Expansion(kernel, X.copy(), coefficients)
-    return _finish("krylov", pairs.angles, functions, space.K @ coefficients, problem), informative
+    return _finish("krylov", pairs.angles, functions, space.K @ coefficients, problem), findings
 
 
-def _pairs(
-    space: Space, problem: Problem, least_cos: float
-) -> tuple[PrincipalPairs, dict[Variable, int]]:
+def _pairs(space: Space, problem: Problem, least_cos: float) -> tuple[PrincipalPairs, Findings]:
     informative = {v: space.count_informative(v) for v in problem.reduced}
     directions = space.sdr({v: m for v, count in informative.items() if (m := v.wanted(count))})
     A = directions.pop(problem.target)
-    return pairs_from_normals(space.normals(directions), A, space.metric, least_cos), informative
+    pairs = pairs_from_normals(space.normals(directions), A, space.metric, least_cos)
+    return pairs, Findings(informative, space.flexibility())
 
 
 def _finish(

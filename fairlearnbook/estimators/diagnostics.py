@@ -1,23 +1,22 @@
-"""The warnings that keep a fit from being unfair in silence."""
+"""The warnings that keep a fit from being unfair in silence: those that every estimator gives."""
 
 import inspect
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import chdtri
 
-from .._solvers.problem import Problem, Variable
 from ..core.checks import Array
 from ..core.criteria import centred_columns, on_rows
 from ..core.sdr import is_discrete
 from ..core.subspaces import canonical_angles, orthonormal_basis
-from .inputs import Attribute
+from .inputs import Training
 
 MOST_CORRELATION = 0.05
 NEAR_COPY = 0.99  # the R² of y on an attribute
-Conditions = dict[str, NDArray[np.bool_]]
+NO_TURN = 1e-7  # radians; the cosine of a smaller angle differs from 1 by little more than rounding
 
 
 class FairnessWarning(UserWarning):
@@ -33,11 +32,9 @@ def warn(*messages: str) -> None:
         warnings.warn(message, FairnessWarning, stacklevel=level)
 
 
-def about_data(
-    y: NDArray[Any], attributes: list[Attribute], conditions: Conditions
-) -> Iterator[str]:
-    target = orthonormal_basis(centred_columns(y, is_discrete(y)))
-    for attribute in attributes:
+def about_data(data: Training) -> Iterator[str]:
+    target = orthonormal_basis(centred_columns(data.y, is_discrete(data.y)))
+    for attribute in data.attributes:
         s = orthonormal_basis(centred_columns(attribute.values, attribute.discrete))
         if np.sum((s.T @ target) ** 2) > NEAR_COPY * target.shape[1]:
             yield (
@@ -46,7 +43,7 @@ def about_data(
             )
         if not attribute.discrete:
             continue
-        for condition, rows in conditions.items():
+        for condition, rows in data.conditions.items():
             groups, sizes = np.unique(attribute.values[rows], return_counts=True)
             if lonely := groups[sizes == 1].tolist():
                 yield (
@@ -55,53 +52,47 @@ def about_data(
                 )
 
 
-def about_directions(problem: Problem, informative: dict[Variable, int]) -> Iterator[str]:
-    for variable, count in informative.items():
-        if variable.wanted(count) > count:
-            setting = "n_components" if variable is problem.target else "n_protected_components"
-            lower = f", or lower {setting}" if count else ""
-            yield (
-                f"{variable.name} has {count} informative direction(s) (τ > 1), but {setting} is "
-                f"{variable.count}, so a direction that merely has high variance is used. Scale X, "
-                f"try another gamma or a smaller eta{lower}."
-            )
+@dataclass(frozen=True)
+class Correlation:
+    """Its size, with what, and the size that chance alone exceeds one time in twenty."""
+
+    size: float
+    where: str
+    chance: float
 
 
-def largest_correlation(
-    features: Array, attributes: list[Attribute], conditions: Conditions
-) -> tuple[float, str]:
-    """The most that a linear function of the features correlates with an attribute, and where.
+def correlations(features: Array, data: Training) -> Iterator[Correlation]:
+    """The most that a linear function of the features correlates with each attribute.
 
     A correlation is the cosine of an angle between centred columns, so the largest is the cosine
     of the smallest canonical angle. For groups it is the correlation ratio.
     """
-    found = []
-    for attribute in attributes:
-        for condition, rows in conditions.items():
+    for attribute in data.attributes:
+        for condition, rows in data.conditions.items():
             centred = features[rows] - features[rows].mean(axis=0)
             varies = np.ptp(centred, axis=0) > 1e-9 * np.ptp(features, axis=0)
             s = centred_columns(attribute.values[rows], attribute.discrete)
-            cosines = np.cos(canonical_angles(centred[:, varies], s))
-            found.append((float(cosines.max(initial=0)), on_rows(attribute.described, condition)))
-    return max(found)
+            size = np.cos(canonical_angles(centred[:, varies], s)).max(initial=0)
+            chance = np.sqrt(chdtri(s.shape[1] * features.shape[1], 0.05) / len(s))
+            yield Correlation(float(size), on_rows(attribute.described, condition), float(chance))
 
 
-def about_fairness(
-    problem: Problem, correlation: float, where: str, epsilon: float, angles: Array
-) -> Iterator[str]:
-    if correlation > MOST_CORRELATION:
-        remedy = 'the protected directions miss it. Use constraint="direct".'
-        if problem.constraint == "pooled" and len(problem.rows) > 1:
-            remedy = (
-                "the pooled covariance misses this criterion. "
-                'Use constraint="within" or constraint="direct".'
-            )
+def largest_correlation(features: Array, data: Training) -> Correlation:
+    return max(correlations(features, data), key=lambda found: found.size)
+
+
+def about_epsilon(epsilon: float, theta: float, worst: Correlation, remedy: str) -> Iterator[str]:
+    """``remedy`` is for a fit that found nothing to turn away from."""
+    if epsilon > 0 and theta < NO_TURN:
         yield (
-            f"Even at epsilon=1 the model has a training correlation of {correlation:.3f} with "
-            f"{where}: {remedy}"
+            f"epsilon={epsilon:g} does nothing, and nor would any other: the fit found nothing to "
+            f"remove, so this is the unconstrained model. Its correlation with {worst.where} is "
+            f"{worst.size:.3f}, and chance alone could give {worst.chance:.2f}. {remedy}"
         )
-    if 0 < epsilon <= (sigma := np.cos(angles[-1])):
+    elif 0 < epsilon <= (sigma := np.cos(theta)):
+        digits = max(6, 2 - int(np.log10(1 - sigma)))  # enough to tell σ from 1
         yield (
-            f"epsilon={epsilon:g} does nothing: it is at most σ_min = {sigma:.6f}, so this is the "
-            "unconstrained model. Choose epsilon between σ_min and 1, or 0 for no constraint."
+            f"epsilon={epsilon:g} does nothing: it is at most σ_min = {sigma:.{digits}f}, so this "
+            "is the unconstrained model. Choose epsilon between σ_min and 1, or 0 for no "
+            "constraint."
         )

@@ -1,21 +1,15 @@
 """Gaussian processes whose sample paths all lie in the model subspace, up to a constant."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.special import expit
-from sklearn.base import ClassifierMixin, RegressorMixin
-from sklearn.utils import Tags, check_random_state
+from numpy.typing import ArrayLike
+from sklearn.utils import check_random_state
 
-from .._solvers import gp
 from ..core.checks import Array, check_count
-from .base import FairEstimator
+from .outputs import Classification, Regression
+from .paper import PaperModel
 
 
-class FairGP(FairEstimator):
-    """A latent function μ + Π(x)β, with the prior β ~ N(0, λI)."""
-
+class FairGP(PaperModel):
     def features(self, X: ArrayLike) -> Array:
         """Return the features Π(x), as ``FairKernelTransformer.transform`` would.
 
@@ -31,18 +25,8 @@ class FairGP(FairEstimator):
         """
         return self._features(X)
 
-    def _keep(self, posterior: gp.Posterior) -> None:
-        self._posterior: gp.Posterior | None = posterior
-        self.intercept_, self.coef_ = posterior.intercept, posterior.mean
-        self.coef_covariance_ = posterior.covariance
-        self.prior_variance_ = posterior.prior_variance
-        self.log_marginal_likelihood_value_ = posterior.log_marginal_likelihood
 
-    def _scores(self, features: Array) -> Array:
-        return self.intercept_ + features @ self.coef_
-
-
-class FairGPRegressor(RegressorMixin, FairGP):
+class FairGPRegressor(FairGP, Regression):
     """Gaussian process regression in the model subspace 𝓜: y = μ + Π(x)β + noise.
 
     μ, the prior variance λ of β, and the noise variance maximise the marginal likelihood.
@@ -82,31 +66,6 @@ class FairGPRegressor(RegressorMixin, FairGP):
     array([2., 2.])
     """
 
-    def predict(self, X: ArrayLike, return_std: bool = False) -> Array | tuple[Array, Array]:
-        """Return the posterior mean, and optionally the standard deviation of the latent function.
-
-        For the spread of a new y, add ``noise_variance_`` to the square of that deviation.
-
-        Parameters
-        ----------
-        X : array-like of shape (n, p)
-            The rows, with the same columns as in ``fit``.
-        return_std : bool
-            Whether to return the standard deviation too.
-
-        Returns
-        -------
-        mean : ndarray of shape (n,)
-            The posterior mean.
-        std : ndarray of shape (n,)
-            Only with ``return_std``.
-        """
-        features = self._features(X)
-        if not return_std:
-            return self._scores(features)
-        variance = np.sum(features @ self.coef_covariance_ * features, axis=1)
-        return self._scores(features), np.sqrt(np.maximum(variance, 0))
-
     def sample_y(
         self,
         X: ArrayLike,
@@ -142,18 +101,8 @@ class FairGPRegressor(RegressorMixin, FairGP):
         root = (axes * np.sqrt(np.maximum(variances, 0))) @ axes.T
         return self._scores(features)[:, None] + features @ (root @ draws)
 
-    def _read_target(self, y: Any, labels: NDArray[Any]) -> NDArray[Any]:
-        if labels.dtype.kind not in "iufb":
-            raise ValueError("y must be numeric for regression. For labels use FairGPClassifier.")
-        return labels
 
-    def _fit_features(self, features: Array) -> None:
-        posterior = gp.regress(features, self._y.astype(float))
-        self._keep(posterior)
-        self.noise_variance_ = posterior.noise_variance
-
-
-class FairGPClassifier(ClassifierMixin, FairGP):
+class FairGPClassifier(FairGP, Classification):
     """Gaussian process classification of two classes, in the model subspace 𝓜.
 
     The score μ + Π(x)β is the log-odds of ``classes_[1]``, whichever class ``pos_label`` names.
@@ -197,74 +146,3 @@ class FairGPClassifier(ClassifierMixin, FairGP):
     >>> model.predict_proba([[1, 0]]).round(3)
     array([[0.5, 0.5]])
     """
-
-    def decision_function(self, X: ArrayLike) -> Array:
-        """Return the score: the latent function at the posterior mode.
-
-        Parameters
-        ----------
-        X : array-like of shape (n, p)
-            The rows, with the same columns as in ``fit``.
-
-        Returns
-        -------
-        ndarray of shape (n,)
-            The log-odds of ``classes_[1]``.
-        """
-        return self._scores(self._features(X))
-
-    def predict_proba(self, X: ArrayLike) -> Array:
-        """Return the probability of each of ``classes_``: the logistic function of the score.
-
-        Parameters
-        ----------
-        X : array-like of shape (n, p)
-            The rows, with the same columns as in ``fit``.
-
-        Returns
-        -------
-        ndarray of shape (n, 2)
-            A column for each class.
-        """
-        score = self.decision_function(X)
-        return np.column_stack([expit(-score), expit(score)])
-
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """Return ``classes_[1]`` where the score is positive, and ``classes_[0]`` elsewhere.
-
-        Parameters
-        ----------
-        X : array-like of shape (n, p)
-            The rows, with the same columns as in ``fit``.
-
-        Returns
-        -------
-        ndarray of shape (n,)
-            The labels.
-        """
-        positive = self.decision_function(X) > 0
-        return self.classes_[positive.astype(int)]
-
-    def _read_target(self, y: Any, labels: NDArray[Any]) -> NDArray[Any]:
-        classes, first = np.unique(labels, return_index=True)
-        if len(classes) == 1:
-            raise ValueError("y has only one class. Give rows of both classes.")
-        if len(classes) > 2:
-            continuous = labels.dtype.kind == "f" and np.any(classes % 1)
-            raise ValueError(
-                f"Only binary classification is supported. y has {len(classes)} values"
-                f"{' and looks continuous' if continuous else ''}: "
-                "merge them into two classes, or use FairGPRegressor."
-            )
-        given = np.asarray(y).ravel()[first]
-        self.classes_ = classes if labels.dtype.kind in "iufb" else given
-        self._second, self._posterior = (labels == classes[1]).astype(float), None
-        return labels
-
-    def _fit_features(self, features: Array) -> None:
-        self._keep(gp.classify(features, self._second, near=self._posterior))
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
-from ..core.checks import Array, as_labels, reject_missing
+from ..core.checks import Array, Labels, Mask, as_labels, reject_missing
 from ..core.sdr import is_discrete
+
+LARGEST_FEATURE = 1e150  # a kernel squares its rows, and floating-point numbers end at 1.8e308
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,16 @@ class Attribute:
         return f"sensitive_features column {self.name!r}"
 
 
+@dataclass(frozen=True, eq=False)
+class Training:
+    """The arguments of ``fit``, checked. ``conditions`` holds the rows that the criterion names."""
+
+    X: Array
+    y: Labels
+    attributes: list[Attribute]
+    conditions: dict[str, Mask]
+
+
 def read_features(estimator: BaseEstimator, X: Any, *, fitting: bool) -> Array:
     """Return X as a finite matrix, and record or check its columns as scikit-learn does."""
     try:
@@ -39,12 +52,30 @@ def read_features(estimator: BaseEstimator, X: Any, *, fitting: bool) -> Array:
             ensure_min_samples=2 if fitting else 1,
         )
     except (TypeError, ValueError):
+        X = as_pandas(X)
         if isinstance(X, pd.DataFrame | list | np.ndarray) and np.ndim(X) == 2:
             _explain_unreadable(pd.DataFrame(X))
         raise
-    if not np.isfinite(matrix.sum()):
+    if not (largest := max(matrix.max(), -matrix.min())) <= LARGEST_FEATURE:
         reject_missing("X", np.count_nonzero(~np.isfinite(matrix)))
+        raise ValueError(
+            f"X has a value of the size {largest:.1e}, too large to square. "
+            "Change the units of that column, so that its values are nearer to 1."
+        )
     return matrix
+
+
+def as_pandas(table: Any) -> Any:
+    """A frame or a series of another library, such as polars, in pandas. All else is unchanged."""
+    if isinstance(table, pd.DataFrame | pd.Series):
+        return table
+    found = nw.from_native(table, eager_only=True, allow_series=True, pass_through=True)
+    if isinstance(found, nw.DataFrame):
+        return pd.DataFrame({name: as_pandas(found[name].to_native()) for name in found.columns})
+    if isinstance(found, nw.Series):
+        kind = "category" if found.dtype in (nw.Categorical, nw.Enum) else None
+        return pd.Series(found.to_list(), name=found.name or None, dtype=kind)
+    return table
 
 
 def _explain_unreadable(X: pd.DataFrame) -> None:
@@ -95,8 +126,9 @@ def read_attributes(
 
 
 def _named_columns(S: Any) -> list[tuple[str, Any]]:
+    S = as_pandas(S)
     if isinstance(S, dict | pd.DataFrame):
-        columns = [(str(name), column) for name, column in S.items()]
+        columns = [(str(name), as_pandas(column)) for name, column in S.items()]
     elif isinstance(S, pd.Series | pd.Categorical):
         name = getattr(S, "name", None)
         columns = [("s" if name is None else str(name), S)]
@@ -130,7 +162,7 @@ def require_numbers(y: NDArray[Any], name: str) -> None:
     if y.dtype.kind not in "iufb":
         raise ValueError(
             f"{name} must be numeric to measure a squared error. For labels, use "
-            "FairGPClassifier, or pass selected to audit."
+            "a classifier, or pass selected to audit."
         )
 
 

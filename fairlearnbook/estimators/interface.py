@@ -23,7 +23,8 @@ class Task:
     """What a model was fitted to do, and so how new rows are to be judged.
 
     ``labels`` holds the distinct values of y, sorted. ``groups`` maps each attribute's name to its
-    groups, or to None if it is continuous.
+    groups, or to None if it is continuous. ``equalise`` says where the turn stops: where the
+    "scores" have no gap, which is 𝓕, or where the "decisions" have none.
     """
 
     labels: Labels
@@ -31,6 +32,7 @@ class Task:
     criterion: str
     pos_label: Any
     groups: dict[str, Labels | None]
+    equalise: str = "scores"
 
     @property
     def positive(self) -> Any:
@@ -69,12 +71,14 @@ class Scorer:
     """A fitted model on some rows, with the work done that every ε shares.
 
     ``theta`` is the largest angle from 𝓖 to 𝓕. ``scores`` maps several ε to a column for each.
+    ``epsilon`` is the model's own.
     """
 
     task: Task
     theta: float
     n_rows: int
     scores: Callable[[Iterable[float]], Array]
+    epsilon: float = 1.0
 
     def angles(self, epsilons: Array) -> Array:
         """The largest angle from 𝓜 to 𝓕, for each ε."""
@@ -102,7 +106,7 @@ def scorer_for(fitted: Any, X: Any) -> Scorer:
         return scorer_for(fitted[-1], fitted[:-1].transform(X) if len(fitted) > 1 else X)
     if not isinstance(fitted, Turnable):
         raise ValueError(
-            "fitted must be a FairGPClassifier, FairGPRegressor or FairKernelTransformer, or a "
+            "fitted must be one of this package's estimators, such as FairGPClassifier, or a "
             f"pipeline that ends in one; got {type(fitted).__name__}. For other models use audit."
         )
     check_is_fitted(fitted)

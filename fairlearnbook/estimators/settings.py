@@ -67,10 +67,12 @@ def _gamma(gamma: Any, X: Array, mean: float) -> float:
     return float(1 / spread) if spread > 0 else 1.0  # 1 / (p × X.var()), without a copy of X
 
 
-def choose_landmarks(X: Array, count: Any, random_state: Any) -> Array | None:
+def choose_landmarks(
+    X: Array, count: Any, random_state: Any, most_exact: int = MOST_EXACT_ROWS
+) -> Array | None:
     """A random sample of the rows, or None for an exact fit."""
     if isinstance(count, str) and count == "auto":
-        count = None if len(X) <= MOST_EXACT_ROWS else AUTO_LANDMARKS
+        count = None if len(X) <= most_exact else AUTO_LANDMARKS
     if count is None:
         return None
     check_count(count, "n_landmarks, unless it is None or 'auto',")
@@ -124,11 +126,15 @@ class Reduction:
         return Variable(name, condition, contrasts, most, only_informative=True)
 
 
-def _contrasts(s: Labels, discrete: bool, name: str) -> Array:
+def check_groups(s: Labels, discrete: bool, name: str) -> None:
     if discrete and (n_groups := len(np.unique(s))) > MOST_GROUPS:
         raise ValueError(
             f"{name} has {n_groups:,} groups, and at most {MOST_GROUPS} are allowed. "
             "If it is an ID, leave it out; otherwise merge its rare groups."
         )
+
+
+def _contrasts(s: Labels, discrete: bool, name: str) -> Array:
+    check_groups(s, discrete, name)
     Q = np.linalg.qr(centred_columns(s, discrete))[0]
     return Q - Q.mean(axis=0)

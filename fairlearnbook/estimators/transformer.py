@@ -5,11 +5,11 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from ..core.checks import Array
-from .base import FairEstimator
 from .inputs import require_numbers
+from .paper import PaperModel
 
 
-class FairKernelTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, FairEstimator):
+class FairKernelTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, PaperModel):
     """Map rows to the d features Π(x) that span the model subspace 𝓜 of Theorem 1.
 
     At ε = 1 every *linear* function of the features is fair. A nonlinear model on top of them can

@@ -7,6 +7,7 @@ percentile of the size of (resampled vector − vector); the triangle inequality
 
 A small group whose decisions all agree looks certain to the bootstrap. So a gap's margin is never
 less than the normal margin of its two least certain rates, each given one more yes and one more no.
+So does an error rate with few wrong labels. Then the margin also covers Wilson's interval.
 """
 
 from collections.abc import Callable, Iterator
@@ -26,6 +27,7 @@ from ..estimators.inputs import Attribute
 
 LEVEL, Z = 0.95, 1.96
 FEWEST_ROWS = 5
+FEW_ERRORS = 30  # with more, the margins of Wilson and of the bootstrap are much the same
 BATCH_ENTRIES = 2_000_000  # 16 MB of resampling weights at a time
 
 
@@ -103,7 +105,8 @@ def _measures(
         rates = {}
     else:
         wrong = np.abs(selected - positive[:, None])
-        yield Measure("error", "", ALL_ROWS, lambda w: _mean(w, wrong)[None], _length)
+        least = _wilson_margin(wrong.sum(axis=0), len(y))
+        yield Measure("error", "", ALL_ROWS, lambda w: _mean(w, wrong)[None], _length, least)
         rates = {"selection": everyone, "true_positive": positive, "false_positive": ~positive}
 
     centred = scores - scores.mean(axis=0)
@@ -117,6 +120,7 @@ def _measures(
                 statistics = partial(_standardised_means, centred, squares, groups)
             else:
                 s = attribute.values - attribute.values.mean(dtype=float)
+                s /= np.abs(s).max() or 1  # so that its squares cannot overflow
                 statistics = partial(_correlation, centred, squares, s, rows)
             yield Measure("correlation", attribute.name, condition, statistics, _length)
         if selected is None or not attribute.discrete:
@@ -149,6 +153,13 @@ def _least_margin(selected: Array, groups: list[Mask]) -> Array:
     rates = (np.array(groups, dtype=float) @ selected + 1) / (sizes + 2)
     variances = np.where(sizes > 0, rates * (1 - rates) / (sizes + 2), 0)
     return Z * np.sqrt(np.sort(variances, axis=0)[-2:].sum(axis=0))
+
+
+def _wilson_margin(count: Array, n: int) -> Array:
+    """How far from the rate count/n the farther end of Wilson's interval lies."""
+    centre = (count + Z**2 / 2) / (n + Z**2)
+    half = Z * np.sqrt(count * np.maximum(n - count, 0) / n + Z**2 / 4) / (n + Z**2)
+    return np.where(np.minimum(count, n - count) < FEW_ERRORS, abs(centre - count / n) + half, 0)
 
 
 def _divide(a: Array, b: Array) -> Array:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..core.checks import Array, Labels, Mask, as_columns, as_labels, check_count
 from ..estimators.inputs import Attribute, check_indexes, require_numbers
-from ..estimators.interface import Task, scorer_for
+from ..estimators.interface import Scorer, Task, scorer_for
 
 N_POINTS = 30
 
@@ -32,8 +32,18 @@ def sweep(
     """Check the held-out rows and score them. The arguments are those of ``tradeoff``."""
     check_indexes(X_test=X, y_test=y, sensitive_features=S)
     scorer = scorer_for(fitted, X)
-    task, grid = scorer.task, _grid(scorer.theta, epsilons, n_points)
-    labels = as_labels(y, "y_test", scorer.n_rows)
+    return _score(scorer, _grid(scorer.theta, epsilons, n_points), y, S)
+
+
+def as_fitted(fitted: Any, X: Any, y: Any, S: Any) -> Sweep:
+    """The same, at the model's own ε alone."""
+    check_indexes(X_test=X, y_test=y, sensitive_features=S)
+    scorer = scorer_for(fitted, X)
+    return _score(scorer, np.array([scorer.epsilon]), y, S)
+
+
+def _score(scorer: Scorer, grid: Array, y: Any, S: Any) -> Sweep:
+    task, labels = scorer.task, as_labels(y, "y_test", scorer.n_rows)
     attributes = task.attributes(S, scorer.n_rows)
     scores = scorer.scores(grid)
     _check_target(labels, task)

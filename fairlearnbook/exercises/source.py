@@ -15,7 +15,11 @@ import fairlearnbook
 from ..core import tolerances
 
 #: The modules whose code is mathematics. A listing follows calls into these, and no others.
-MATHEMATICS = ("fairlearnbook.core.", "fairlearnbook._solvers.gp")
+MATHEMATICS = (
+    "fairlearnbook.core.",
+    "fairlearnbook._solvers.gp",
+    "fairlearnbook.estimators.outputs",
+)
 NOT_MATHEMATICS = "fairlearnbook.core.checks"
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy.stats import binom
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
@@ -149,3 +150,15 @@ def test_bad_input_is_named():
         fb.tradeoff(**arguments | {"fitted": fb.FairGPRegressor()})
     with pytest.raises(ValueError, match="selected"):
         fb.audit(y, y, sensitive_features=s, selected=2 * y - 1)
+
+
+@pytest.mark.parametrize("truth", [0.01, 0.03, 0.05, 0.1, 0.97])
+def test_the_interval_of_a_rare_error_on_fifty_rows_covers_it(truth):
+    y, s = np.arange(50) % 2, np.arange(50) // 25
+    covered = 0
+    for count in np.flatnonzero(binom.pmf(range(51), 50, truth) > 1e-4):
+        selected = np.where(np.arange(50) < count, 1 - y, y)
+        row = fb.audit(y, selected, selected=selected, sensitive_features=s).iloc[0]
+        assert 0.04 < row["high"] - row["low"] < 0.4
+        covered += binom.pmf(count, 50, truth) * (row["low"] <= truth <= row["high"])
+    assert covered >= 0.94

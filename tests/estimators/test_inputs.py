@@ -2,13 +2,21 @@
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from support import CONSTRAINTS, CRITERIA, correlation, graded, masks, people
 
-from fairlearnbook import FairGPClassifier, FairGPRegressor, FairKernelTransformer, FairnessWarning
+from fairlearnbook import (
+    FairGPClassifier,
+    FairGPRegressor,
+    FairKernelTransformer,
+    FairnessWarning,
+    FairRidgeRegressor,
+    tradeoff,
+)
 
 X, y, s = people()
 
@@ -30,13 +38,15 @@ def features(X=X, y=y, S=s, **options):
         pd.DataFrame([s, s], index=["same", "same"]).T,
         {"text": np.where(s, "a", "b"), "number": s},
         [(v, "ab"[v]) for v in s],
+        pl.Series("sex", np.where(s, "m", "f"), dtype=pl.Categorical),
+        pl.DataFrame({"text": np.where(s, "a", "b"), "number": s}),
     ],
 )
 def test_the_container_and_names_of_groups_do_not_matter(S):
     assert_allclose(features(S=S), features(), atol=1e-9)
 
 
-@pytest.mark.filterwarnings("ignore:Even at epsilon=1")
+@pytest.mark.filterwarnings("ignore:Even at epsilon=1", "ignore:With no constraint, group")
 def test_long_text_labels_act_as_integer_codes():
     X, y, S = graded(300)
     codes = np.column_stack([S[:, 0], np.argsort(np.argsort(S[:, 1])) // 25]).astype(int)
@@ -100,6 +110,10 @@ def test_missing_values_give_one_error_with_their_count(argument, hole, containe
         ({"X": pd.DataFrame(X).assign(job="cook").rename(columns=str)}, r"text in .*\['job'\]"),
         ({"X": np.ones((150, 2))}, "vary in fewer than 1"),
         ({"X": X[:, :1], "kernel": "linear"}, "No fair direction is left"),
+        ({"X": pl.DataFrame({"x": X[:, 0], "job": ["cook"] * 150})}, r"text in .*\['job'\]"),
+        ({"S": pl.DataFrame({"sex": [None, *"mf" * 74, "m"]})}, "'sex' has 1 missing"),
+        ({"X": X * 1e200}, "too large to square"),
+        ({"X": X * -1e200, "kernel": "linear"}, "too large to square"),
         ({"n_components": 2}, "n_components=2 is too large"),
         ({"n_protected_components": 2}, "n_protected_components=2 is too large"),
         ({"n_protected_components": [1, 1]}, "has 2 entries, but sensitive_features has 1"),
@@ -118,6 +132,31 @@ def test_missing_values_give_one_error_with_their_count(argument, hole, containe
 def test_bad_input_is_named(changes, message):
     with pytest.raises(ValueError, match=message):
         features(**changes)
+
+
+def test_polars_frames_act_as_pandas_and_keep_their_names():
+    S = {"sex": np.where(s, "m", "f"), "age": X[:, 2] + X[:, 0]}
+    tables = []
+    for library in (pd, pl):
+        data = library.DataFrame(dict(zip("abcd", X.T, strict=True))), library.Series(y)
+        model = FairGPClassifier(constraint="direct")
+        model.fit(*data, sensitive_features=library.DataFrame(S))
+        tables.append(tradeoff(model, *data, sensitive_features=library.DataFrame(S), n_points=3))
+    pd.testing.assert_frame_equal(*tables)
+    assert set(tables[1]["attribute"]) == {"", "sex", "age"}
+
+
+@pytest.mark.parametrize("cls", [FairGPRegressor, FairRidgeRegressor])
+def test_the_units_of_y_change_nothing_or_are_refused(cls):
+    def predict(unit):
+        model = cls(kernel="linear").fit(X, unit * (X[:, 1] + y), sensitive_features=s)
+        return np.array(model.predict(X, return_std=True)) / unit
+
+    for unit in (1e-95, 1e95):
+        assert_allclose(predict(unit), predict(1), rtol=1e-7)
+    for unit in (1e-200, 1e-140, 1e140, 1e160):
+        with pytest.raises(ValueError, match=r"y has a range of .* Change its units"):
+            predict(unit)
 
 
 def test_an_id_column_is_no_attribute():

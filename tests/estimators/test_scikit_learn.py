@@ -14,7 +14,13 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from support import people
 
-from fairlearnbook import FairGPClassifier, FairGPRegressor, FairKernelTransformer
+from fairlearnbook import (
+    FairGPClassifier,
+    FairGPRegressor,
+    FairKernelTransformer,
+    FairRidgeClassifier,
+    FairRidgeRegressor,
+)
 from fairlearnbook._solvers.kernels import Kernel
 
 X, y, s = people()
@@ -40,8 +46,25 @@ class Classifier(SuppliesAttribute, FairGPClassifier):
     pass
 
 
+class RidgeRegressor(SuppliesAttribute, FairRidgeRegressor):
+    pass
+
+
+class RidgeClassifier(SuppliesAttribute, FairRidgeClassifier):
+    pass
+
+
 @pytest.mark.filterwarnings("ignore::fairlearnbook.FairnessWarning")  # the checks' data is noise
-@parametrize_with_checks([Transformer(), Regressor(), Classifier()])
+@parametrize_with_checks(
+    [
+        Transformer(),
+        Regressor(),
+        Classifier(),
+        RidgeRegressor(),
+        RidgeClassifier(),
+        RidgeClassifier(equalise="decisions"),
+    ]
+)
 def test_estimator_checks(estimator, check):
     check(estimator)
 
@@ -99,6 +122,13 @@ def test_with_epsilon_equals_a_new_fit_and_does_no_kernel_work(cls, monkeypatch)
     assert_allclose([other.intercept_, *other.coef_], [fresh.intercept_, *fresh.coef_], atol=1e-6)
     assert_allclose(other.model_angles_, model.angles_ / 2)
     assert pickle.dumps(model) == before
+
+
+def test_set_output_on_a_copy_leaves_the_original_alone():
+    model = FairKernelTransformer().set_output(transform="default").fit(X, y, sensitive_features=s)
+    other = model.with_epsilon(0).set_output(transform="pandas")
+    assert isinstance(other.transform(X), pd.DataFrame)
+    assert isinstance(model.transform(X), np.ndarray)
 
 
 def test_a_failed_fit_leaves_the_model_as_it_was():

@@ -194,3 +194,14 @@ def test_a_fit_too_large_for_memory_fails_before_it_starts(monkeypatch):
     monkeypatch.setattr(kernels, "available_memory", lambda: 10**9)
     with pytest.raises(ValueError, match=r"about 9\.6 GB .* n_landmarks"):
         fit(*people(20_000), n_landmarks=None)
+
+
+@pytest.mark.filterwarnings("ignore::fairlearnbook.FairnessWarning")
+def test_rare_groups_stay_on_the_krylov_route_and_agree_with_the_dense_one(adult, monkeypatch):
+    X, y, race = adult.X_train[:1200], adult.y_train[:1200], adult.S_train["race"][:1200]
+    monkeypatch.setattr(krylov, "MOST_STEPS", 30)
+    fast = fit(X, y, race, gamma="scale")
+    monkeypatch.setattr(krylov, "PLAIN_STEPS", 31)  # powers of Hat alone are too slow
+    dense = fit(X, y, race, gamma="scale")
+    assert (fast.solver_, dense.solver_) == ("krylov", "dense")
+    same_up_to_rotation(fast.transform(X), dense.transform(X), 1e-7)

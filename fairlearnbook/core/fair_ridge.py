@@ -1,0 +1,131 @@
+"""A score that is fair on new rows: g − λᵀw. It is this book's, and not the paper's."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import multipliers
+from .checks import (
+    Array,
+    Labels,
+    Mask,
+    as_columns,
+    as_label_columns,
+    as_labels,
+    as_symmetric,
+    check_choice,
+    check_directions,
+    check_positive,
+)
+from .constraints import centred_on
+from .criteria import centred_columns, on_rows, row_sets
+from .ridge import best_ridge
+from .sdr import is_discrete
+from .subspaces import InnerProduct, orthonormal_basis
+
+EQUALISE = ("scores", "decisions")
+
+
+def fair_ridge(
+    K: ArrayLike,
+    y: ArrayLike,
+    S: ArrayLike,
+    *,
+    criterion: str = "statistical_parity",
+    equalise: str = "scores",
+    eta: float | None = None,
+    pos_label: Any = None,
+) -> tuple[Array, float]:
+    """Return the weights and the intercept of g − λᵀw, which has no gap on left-out rows.
+
+    g is the kernel ridge regression of y, and w that of the contrasts between the groups.
+    ``FairRidgeRegressor`` and ``FairRidgeClassifier`` find the same function fast, and rescale it.
+
+    Parameters
+    ----------
+    K : array-like of shape (n, n)
+        The kernel matrix: symmetric and positive semi-definite.
+    y : array-like of shape (n,)
+        The target, as numbers. For decisions it holds 0 and 1.
+    S : array-like of shape (n,) or (n, n_attributes)
+        A column for each protected attribute, as numbers or labels.
+    criterion : {"statistical_parity", "equal_opportunity", "equalized_odds"}
+        The rows to condition on: all of them, the positive class, or each class in turn.
+    equalise : {"scores", "decisions"}
+        What is to have no gap: the function itself, or the decision that it is above ½.
+    eta : float or None
+        η, the ridge term. None chooses one for y and one for the contrasts, by leave-one-out error.
+    pos_label : number or None
+        The positive class, for equal opportunity. By default the greatest.
+
+    Returns
+    -------
+    a : ndarray of shape (n,)
+        The weights. The function is Σ aᵢ k(xᵢ, x) + b.
+    b : float
+        The intercept.
+
+    Examples
+    --------
+    Ten people at each corner of a square, with s = x₁ and y = x₁ + x₂. Under a linear kernel the
+    function has the coefficients Xᵀa. With hardly any ridge g = x₁ + x₂ and w = x₁, so λ = 1.
+
+    >>> import numpy as np
+    >>> import fairlearnbook as fb
+    >>> X = np.tile([[1, 1], [1, -1], [-1, 1], [-1, -1]], (10, 1))
+    >>> a, b = fb.fair_ridge(X @ X.T, X[:, 0] + X[:, 1], X[:, 0], eta=1e-6)
+    >>> abs(X.T @ a).round(3)
+    array([0., 1.])
+    """
+    K = as_symmetric(K, "K")
+    InnerProduct(K, len(K), "K")  # it refuses an indefinite K
+    y, columns = as_labels(y, "y", len(K)), as_label_columns(S, "S", len(K))
+    target = as_columns(y, "y")
+    attributes = {f"column {j} of S": (s, is_discrete(s)) for j, s in enumerate(columns)}
+    _check_settings(target, equalise, eta)
+
+    # 1. Write each gap as a mean, gap(f) = mean(f c).
+    C = contrasts(attributes, row_sets(y, criterion, pos_label), equalise)
+
+    # 2. Fit y and the contrasts, and keep what each fit predicts for a row that it never saw.
+    g, w = best_ridge(K, target, eta), best_ridge(K, C, eta)
+
+    # 3. Choose λ so that those left-out predictions have no gap.
+    if equalise == "scores":
+        lam = multipliers.for_scores(g.left_out[:, 0], w.left_out, C)
+    else:
+        lam = multipliers.for_decisions(target.mean() + g.left_out[:, 0] - 0.5, w.left_out, C)
+
+    a = g.weights[:, 0] - w.weights @ lam
+    a -= a.mean()  # the weights of the centred kernel, as weights of K
+    return a, float(target.mean() - np.mean(K @ a))
+
+
+def contrasts(
+    attributes: dict[str, tuple[Labels, bool]], conditions: dict[str, Mask], equalise: str
+) -> Array:
+    """Orthogonal columns C of variance 1, such that f has no gap exactly if Cᵀf = 0.
+
+    ``attributes`` maps each name to the values, and to whether they are groups.
+    """
+    columns = []
+    for name, (s, discrete) in attributes.items():
+        if equalise == "decisions" and not discrete:
+            raise ValueError(
+                f"{name} is continuous, and equalise='decisions' compares the rates of groups. "
+                "Cut it into groups, or use equalise='scores'."
+            )
+        for condition, rows in conditions.items():
+            check_directions(1, "m", len(np.unique(s[rows])), on_rows(name, condition))
+            columns.append(centred_on(rows, centred_columns(s[rows], discrete)))
+    C = orthonormal_basis(np.hstack(columns))
+    return C * np.sqrt(len(C))
+
+
+def _check_settings(y: Array, equalise: str, eta: float | None) -> None:
+    check_choice(equalise, "equalise", EQUALISE)
+    if eta is not None:
+        check_positive(eta, "eta, unless it is None,")
+    if equalise == "decisions" and set(np.unique(y)) != {0, 1}:
+        raise ValueError("y must hold 0 and 1 for equalise='decisions'. Pass y == positive label.")

@@ -1,0 +1,97 @@
+"""The literal version, against refits that leave each row out in earnest."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.optimize import linprog
+from support import CRITERIA, left_out_in_earnest, masks, people, rate_gap, rbf
+
+from fairlearnbook import fair_ridge
+from fairlearnbook.core import multipliers, ridge
+
+X, y, s = people(120)
+K = rbf(X)
+
+
+@pytest.mark.parametrize("eta", [1e-6, 1e-3, 1])
+def test_the_shortcut_equals_leaving_each_row_out(eta):
+    V = np.column_stack([y, X[:, 2] ** 2])
+    found = ridge.best_ridge(K, V, eta).left_out
+    assert_allclose(found, left_out_in_earnest(K, V, 120 * eta), atol=1e-7)
+
+
+def test_the_chosen_ridge_has_the_least_error_in_earnest():
+    V, eta = y[:, None], ridge.best_ridge(K, y[:, None], None).eta
+    others = (V.sum() - V) / 119
+    errors = [
+        np.sum((V - others - left_out_in_earnest(K, V, 120 * eta * 10**step)) ** 2)
+        for step in (-1, -0.25, 0, 0.25, 1)
+    ]
+    assert np.argmin(errors) == 2
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_the_score_is_g_less_the_w_that_closes_each_gap_in_earnest(criterion):
+    X, y, s = people(200, seed=1)
+    X[:, 0] += 2 * s * (2 * y - 1) ** 2  # so that every contrast is trusted in full
+    K, eta = rbf(X), 0.01
+    C = np.column_stack([R * (s - s[R].mean()) for R in masks(y, criterion)])
+    V = np.column_stack([y, C])
+    left_out = left_out_in_earnest(K, V, 200 * eta)
+    lam = np.linalg.solve(C.T @ left_out[:, 1:], C.T @ left_out[:, 0])
+
+    centred = (np.eye(200) - 1 / 200) @ K @ (np.eye(200) - 1 / 200)
+    expected = centred @ np.linalg.solve(centred + 200 * eta * np.eye(200), y - C @ lam) + y.mean()
+    a, b = fair_ridge(K, y, s, criterion=criterion, eta=eta)
+    assert_allclose(K @ a + b, expected, atol=1e-9)
+    assert np.abs(lam).max() > 0.01
+
+
+@pytest.mark.parametrize(("evidence", "share"), [(1.9, 0), (2.5, 0.25), (3, 0.5), (4.1, 1)])
+def test_a_gap_closes_by_the_share_that_its_fit_is_trusted(evidence, share):
+    noise = np.random.default_rng(0).normal(size=(400, 2))
+    c, other = 20 * np.linalg.qr(noise - noise.mean(axis=0))[0].T
+    w = evidence / 20 * c + np.sqrt(1 - (evidence / 20) ** 2) * other
+    lam = multipliers.for_scores(c + other, w[:, None], c[:, None])
+    assert np.mean((c + other - lam * w) * c) == pytest.approx(1 - share)
+
+
+def test_no_rule_with_as_small_a_gap_has_less_error(monkeypatch):
+    """With the true g and w, a linear program over every rule finds the same decisions."""
+    monkeypatch.setattr(multipliers, "SLACK", 0)
+    rng = np.random.default_rng(0)
+    w = rng.normal(size=(3000, 2))
+    w = np.linalg.qr(w - w.mean(axis=0))[0] * np.sqrt(3000)
+    margin = 0.1 * (w @ [1, -0.5] + rng.normal(size=3000)) - 0.05
+    selected = margin - w @ multipliers.for_decisions(margin, w, w) > 0
+    best = linprog(-margin, A_eq=w.T, b_eq=[0, 0], bounds=(0, 1)).x
+    assert np.mean(np.abs(selected - best)) < 0.005 < 0.1 < np.mean(np.abs((margin > 0) - best))
+
+
+def test_decisions_keep_half_a_standard_error_of_their_gap():
+    rng = np.random.default_rng(0)
+    c = np.repeat([[1.0], [-1]], 2000, axis=0)
+    w = np.tanh(c + rng.normal(size=(4000, 1)))
+    margin = 0.2 * (w[:, 0] + rng.normal(size=4000))
+    selected = margin - w @ multipliers.for_decisions(margin, w, c) > 0
+    error = np.sqrt(0.25 / 2000 + 0.25 / 2000)
+    assert rate_gap(selected, c[:, 0], True) == pytest.approx(error / 2, abs=error / 5)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"equalise": "rates"}, "equalise must be one of"),
+        ({"eta": 0}, "eta"),
+        ({"y": 2 * y, "equalise": "decisions"}, "must hold 0 and 1"),
+        ({"S": X[:, 0], "equalise": "decisions"}, "column 0 of S is continuous"),
+        ({"S": s * y, "criterion": "equalized_odds"}, "with y = 0 is constant"),
+        ({"K": np.ones((120, 120))}, "do not vary"),
+        ({"K": -K}, "indefinite"),
+        ({"y": y[1:]}, "needs 120"),
+        ({"y": np.where(y, "a", "b")}, "real numbers"),
+    ],
+)
+def test_bad_input_is_named(changes, message):
+    with pytest.raises(ValueError, match=message):
+        fair_ridge(**{"K": K, "y": y, "S": s} | changes)
