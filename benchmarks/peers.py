@@ -1,9 +1,9 @@
-"""Fairlearn's methods on Adult, measured for chapter 9. Run: python benchmarks/peers.py
+"""Our estimators and their peers on Adult, like for like. Run: python benchmarks/peers.py
 
-It rewrites fairlearnbook/datasets/data/peers.csv. Every method has the features and the split of
-``load_adult``, protects sex, and has Fairlearn's default settings unless they are given here.
+It protects sex, and rewrites the two files in fairlearnbook/datasets/data that chapter 9 reads.
 """
 
+import warnings
 from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
@@ -11,75 +11,65 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from fairlearn import reductions
-from fairlearn.postprocessing import ThresholdOptimizer
-from fairlearn.preprocessing import CorrelationRemover
-from sklearn.kernel_approximation import Nystroem
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
+from methods import CRITERIA, METHODS, Trial
 
-from fairlearnbook import audit, datasets
+from fairlearnbook import FairnessWarning, audit, datasets
 
-RESULTS = Path(__file__).parents[1] / "fairlearnbook" / "datasets" / "data" / "peers.csv"
-GAMMA = 0.1  # the bandwidth that chapter 9 chooses, on training rows
-N_DRAWS = 200
-CRITERIA = {
-    "statistical_parity": (reductions.DemographicParity, "demographic_parity"),
-    "equal_opportunity": (reductions.TruePositiveRateParity, "true_positive_rate_parity"),
-    "equalized_odds": (reductions.EqualizedOdds, "equalized_odds"),
-}
-
-ADULT = datasets.load_adult()
-X, X_TEST, Y = ADULT.X_train.to_numpy(), ADULT.X_test.to_numpy(), ADULT.y_train.to_numpy()
-MALE, MALE_TEST = ((S["sex"] == "Male").to_numpy(int) for S in (ADULT.S_train, ADULT.S_test))
+DATA = Path(__file__).parents[1] / "fairlearnbook" / "datasets" / "data"
+N_SPLITS, FEW_ROWS = 5, 1000
+FAIRLEARNS = ("CorrelationRemover", "ExponentiatedGradient", "ThresholdOptimizer")
 
 
-def logistic() -> Any:
-    return LogisticRegression(max_iter=2000)
+def trials() -> Iterator[tuple[int, Trial]]:
+    """Split 0 is the published one. The others deal the same people afresh, in the same numbers."""
+    adult = datasets.load_adult()
+    X, y = np.vstack([adult.X_train, adult.X_test]), np.r_[adult.y_train, adult.y_test]
+    male = (np.r_[adult.S_train["sex"], adult.S_test["sex"]] == "Male").astype(int)
+    n = len(adult.y_train)
+    for split in range(N_SPLITS):
+        order = np.random.default_rng(split).permutation(len(y)) if split else np.arange(len(y))
+        for size in (FEW_ROWS, n):
+            parts = (part[rows] for rows in (order[:size], order[n:]) for part in (X, y, male))
+            yield split, Trial(*parts)
 
 
-def chance_of_selection(model: Any, features: np.ndarray, **groups: Any) -> np.ndarray:
-    """A randomised classifier has no score, so its chance of saying yes stands in for one."""
-    draws = (model.predict(features, random_state=seed, **groups) for seed in range(N_DRAWS))
-    return np.mean(list(draws), axis=0)
+def measured(trial: Trial, criterion: str, point: tuple[Any, Any], **options: Any) -> pd.DataFrame:
+    score, chance = point
+    sex = {"sex": trial.s_test}
+    return audit(
+        trial.y_test, score, selected=chance, sensitive_features=sex, criterion=criterion, **options
+    )
 
 
-def predictions() -> Iterator[tuple[str, str, np.ndarray, np.ndarray]]:
-    """The method, its criterion, and its scores and selections on the test rows."""
-    remover = make_pipeline(CorrelationRemover(sensitive_feature_ids=[0]), logistic())
-    score = remover.fit(np.c_[MALE, X], Y).decision_function(np.c_[MALE_TEST, X_TEST])
-    yield "CorrelationRemover", "statistical_parity", score, score > 0
-
-    landmarks = Nystroem(gamma=GAMMA, n_components=500, random_state=0).fit(X)
-    Z, Z_test = landmarks.transform(X), landmarks.transform(X_TEST)
-    kernel_model = logistic().fit(Z, Y)
-    for criterion, (moment, name) in CRITERIA.items():
-        reduction = reductions.ExponentiatedGradient(logistic(), moment())
-        chance = chance_of_selection(reduction.fit(X, Y, sensitive_features=MALE), X_TEST)
-        yield "ExponentiatedGradient", criterion, chance, chance
-
-        cutter = ThresholdOptimizer(estimator=kernel_model, constraints=name, prefit=True)
-        cutter.fit(Z, Y, sensitive_features=MALE)
-        chance = chance_of_selection(cutter, Z_test, sensitive_features=MALE_TEST)
-        yield "ThresholdOptimizer", criterion, chance, chance
+def worst(table: pd.DataFrame) -> pd.Series:
+    """Each measure, with the correlation on the criterion's rows: the worse class, if two."""
+    overall = (table["metric"] == "correlation") & (table["condition"] == "all")
+    named = table[~overall] if (table["condition"] != "all").any() else table
+    return named.groupby("metric", sort=False)["value"].max()
 
 
 def main() -> None:
-    sex = ADULT.S_test["sex"]
-    tables = {
-        (method, criterion): audit(
-            ADULT.y_test, score, selected=selected, sensitive_features=sex, criterion=criterion
-        )
-        for method, criterion, score, selected in predictions()
-    }
-    table = (
-        pd.concat(tables, names=["method", "criterion", "row"]).reset_index().drop(columns="row")
-    )
-    table["fairlearn_version"] = version("fairlearn")
-    table.round(5).to_csv(RESULTS, index=False, lineterminator="\n")
-    print(
-        table.pivot_table("value", ["criterion", "method"], "metric", "last").round(3).to_string()
-    )
+    warnings.simplefilter("ignore", FairnessWarning)  # FairGP memorises 1,000 rows, and says so
+    curves, ends = {}, {}
+    for split, trial in trials():
+        for criterion in CRITERIA:
+            for method, curve in METHODS.items():
+                points = list(curve(trial, criterion))
+                for step, point in enumerate(points):
+                    table = measured(trial, criterion, point, n_bootstrap=0)
+                    curves[len(trial.y), split, criterion, method, step] = worst(table)
+                if points and split == 0 and len(trial.y) > FEW_ROWS and method in FAIRLEARNS:
+                    ends[method, criterion] = measured(trial, criterion, points[-1])
+        print(f"split {split}, {len(trial.y):,} rows", flush=True)
+
+    keys = ["n_train", "split", "criterion", "method", "step"]
+    write(pd.DataFrame(curves).T.rename_axis(index=keys, columns=None), "peer_curves.csv")
+    table = pd.concat(ends, names=["method", "criterion", "row"]).droplevel("row")
+    write(table.assign(fairlearn_version=version("fairlearn")), "peers_kernel.csv")
+
+
+def write(table: pd.DataFrame, name: str) -> None:
+    table.round(5).to_csv(DATA / name, lineterminator="\n")
 
 
 if __name__ == "__main__":

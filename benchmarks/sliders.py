@@ -42,7 +42,10 @@ def usual_way(explorer):
             plt.show()
 """
 #: drags.py measures the explorers that the browser draws.
-PLAIN = "functions slicing criteria paths probe bands features gaussian_process laplace"
+PLAIN = (
+    "functions slicing criteria paths probe left_out decisions "
+    "bands features gaussian_process laplace"
+)
 CALLS = [
     "tradeoff(model, **test)",
     *(f"{name}()" for name in PLAIN.split()),

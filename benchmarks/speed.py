@@ -1,6 +1,7 @@
 """What fairness costs over the unfair model. Run: python benchmarks/speed.py"""
 
 import tracemalloc
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,11 +10,18 @@ import numpy as np
 from fairlearn.reductions import DemographicParity, ExponentiatedGradient
 from sklearn.kernel_approximation import Nystroem
 from sklearn.kernel_ridge import KernelRidge
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression, Ridge, RidgeCV
 from sklearn.pipeline import make_pipeline
 from timing import machine, race
 
-from fairlearnbook import FairGPClassifier, FairGPRegressor, datasets, tradeoff
+from fairlearnbook import (
+    FairGPClassifier,
+    FairGPRegressor,
+    FairnessWarning,
+    FairRidgeClassifier,
+    datasets,
+    tradeoff,
+)
 
 ADULT = datasets.load_adult()
 X, y, s = (np.array(a, order="C") for a in (ADULT.X_train, ADULT.y_train, ADULT.S_train["sex"]))
@@ -49,16 +57,42 @@ def exponentiated_gradient() -> Any:
     return peer.fit(X, y, sensitive_features=s)
 
 
+def five_groups(n: int, criterion: str) -> Any:
+    data = datasets.load_adult(n_train=n)
+    model = FairGPClassifier(gamma=GAMMA, criterion=criterion)
+    return partial(model.fit, data.X_train, data.y_train, sensitive_features=data.S_train["race"])
+
+
+def fair_ridge(equalise: str, copies: int = 1) -> Any:
+    rows = [np.concatenate([a] * copies) for a in (X, y, s)]
+    model = FairRidgeClassifier(gamma=GAMMA, equalise=equalise)
+    return partial(model.fit, *rows[:2], sensitive_features=rows[2])
+
+
+def on_kernel_features(model: Any, **groups: Any) -> Any:
+    Z = Nystroem(gamma=GAMMA, n_components=500, random_state=0).fit_transform(X)
+    return model.fit(Z, y, **groups)
+
+
+def peak(work: str, fit: Callable[[], Any]) -> None:
+    tracemalloc.start()
+    fit()
+    megabytes = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    print(f"{work}, ten times Adult's rows: a peak of {megabytes:.0f} MB beyond the data.")
+
+
 def report(
     work: str, target: float, ours: Callable[[], Any], rival: Callable[[], Any], rounds: int = 7
 ) -> None:
     mine, theirs = race(ours, rival, rounds=rounds)
     ratio = mine / theirs
     verdict = "met" if ratio <= target else "**missed**"
-    print(f"| {work} | {mine:.2f} | {theirs:.2f} | {ratio:.2f} | {target:g} | {verdict} |")
+    print(f"| {work} | {mine:.2f} | {theirs:.2f} | {ratio:#.3g} | {target:g} | {verdict} |")
 
 
 def main() -> None:
+    warnings.simplefilter("ignore", FairnessWarning)  # such as that of a race with few rows
     print(machine("numpy", "scipy", "scikit-learn", "fairlearn"), end="\n\n")
     print("| Work | Ours (s) | Baseline (s) | Ratio | Target | |\n|---|---|---|---|---|---|")
     for criterion, target in (("statistical_parity", 1.5), ("equalized_odds", 2.0)):
@@ -66,6 +100,8 @@ def main() -> None:
             work = f"Exact fit, {criterion.replace('_', ' ')}, n = {n:,}, against `KernelRidge`"
             ours = partial(fit, "regressor", n, criterion=criterion)
             report(work, target, ours, partial(kernel_ridge, n))
+            work = f"The same with race, five groups, n = {n:,}"
+            report(work, 5, five_groups(n, criterion), partial(kernel_ridge, n), 3)
     for kind in MODELS:
         for rows in (4000, None):
             work = f"30 values of ε against one, {kind}, n = {rows or len(X):,}"
@@ -79,10 +115,20 @@ def main() -> None:
     work = "Fit, 30-point curve and bootstrap against one `ExponentiatedGradient` fit"
     report(work, 1, partial(curve, "classifier", None, 200), exponentiated_gradient, 1)
 
-    tracemalloc.start()
-    tenfold()
-    peak = tracemalloc.get_traced_memory()[1] / 1e6
-    print(f"\nTen times Adult's rows: a peak of {peak:.0f} MB beyond the data (target: 300).")
+    ridge_cv = partial(on_kernel_features, RidgeCV())
+    for equalise in ("scores", "decisions"):
+        work = f"`FairRidgeClassifier`, {equalise}, all of Adult, against `Nystroem` + `RidgeCV`"
+        report(work, 1.5, fair_ridge(equalise), ridge_cv)
+    peer = ExponentiatedGradient(LogisticRegression(C=10, max_iter=2000), DemographicParity())
+    work = "The same, decisions, against `ExponentiatedGradient` on the same features"
+    rival = partial(on_kernel_features, peer, sensitive_features=s)
+    report(work, 0.05, fair_ridge("decisions"), rival, 1)
+    work = "The same, ten times Adult's rows against once"
+    report(work, 12, fair_ridge("decisions", 10), fair_ridge("decisions"), 3)
+
+    print()
+    peak("`FairGPClassifier`", tenfold)
+    peak("`FairRidgeClassifier`", fair_ridge("decisions", 10))
 
 
 if __name__ == "__main__":

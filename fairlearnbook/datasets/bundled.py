@@ -135,18 +135,39 @@ def load_communities(*, n_train: int = 1500, random_state: int | None = 0) -> Sp
     return _split(X, table[CRIME_TARGET], table[CRIME_PROTECTED], rows, test_rows, list(X.columns))
 
 
-def load_peer_results() -> pd.DataFrame:
+def load_peer_results(*, like_for_like: bool = False) -> pd.DataFrame:
     """Return stored measurements of three Fairlearn methods on the test rows of ``load_adult``.
 
     The columns are ``method``, ``criterion``, those of ``audit``, and ``fairlearn_version``.
-    The script ``benchmarks/peers.py`` in the repository measures them afresh.
+
+    Parameters
+    ----------
+    like_for_like : bool
+        If true, every method has the kernel features of chapter 9's model, as measured by
+        ``benchmarks/peers.py`` in the repository. If false, only ``ThresholdOptimizer`` has them.
+        The other two then fit a logistic regression to the raw columns, which flatters our model.
 
     Returns
     -------
     DataFrame of shape (n_measurements, 9)
         A row for each method, criterion and measure.
     """
-    return _read("peers.csv", keep_default_na=False)
+    return _read("peers_kernel.csv" if like_for_like else "peers.csv", keep_default_na=False)
+
+
+def load_peer_curves() -> pd.DataFrame:
+    """Return the stored trade-off curves of ten methods on Adult, from ``benchmarks/peers.py``.
+
+    Each protects sex, on five splits, with 1,000 training rows and with all 32,561.
+
+    Returns
+    -------
+    DataFrame of shape (n_points, 10)
+        The columns ``n_train``, ``split``, ``criterion``, ``method`` and ``step`` name a point, and
+        a column for each of ``audit``'s metrics measures it. Step 0 is unconstrained, and the last
+        is as fair as the method gets. The correlation is the one that the criterion names.
+    """
+    return _read("peer_curves.csv")
 
 
 def _read(name: str, **options: Any) -> pd.DataFrame:

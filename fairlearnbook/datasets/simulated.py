@@ -165,6 +165,42 @@ def make_applicants(
     return X, y.astype(int), np.where(second_group, "B", "A")
 
 
+def make_biased_labels(
+    n_samples: int = 500, n_features: int = 20, *, random_state: Seed = 0
+) -> tuple[Array, NDArray[np.int_], NDArray[np.str_]]:
+    """Draw (X, y, s) in which the labels favour group "B" by more than the features show.
+
+    The features are standard normal, but group B's first one is 1.5 higher. y is 1 where the second
+    feature, plus standard normal noise, plus 1 for group B or −1 for group A, is positive.
+
+    Parameters
+    ----------
+    n_samples : int
+        How many rows to draw.
+    n_features : int
+        How many features they have, at least 2. All but the first two are noise.
+    random_state : int, Generator or None
+        Seeds the draws.
+
+    Returns
+    -------
+    X : ndarray of shape (n_samples, n_features)
+        The features.
+    y : ndarray of shape (n_samples,)
+        The label, 0 or 1.
+    s : ndarray of shape (n_samples,)
+        The group, "A" or "B", by the toss of a coin.
+    """
+    rng = _generator(n_samples, 0, random_state)
+    if not isinstance(n_features, Integral) or n_features < 2:
+        raise ValueError(f"n_features must be a whole number, at least 2; got {n_features!r}.")
+    second_group = rng.random(n_samples) < 0.5
+    X = rng.standard_normal((n_samples, n_features))
+    X[:, 0] += 1.5 * second_group
+    y = X[:, 1] + np.where(second_group, 1, -1) + rng.standard_normal(n_samples) > 0
+    return X, y.astype(int), np.where(second_group, "B", "A")
+
+
 def make_curve(
     n_samples: int = 150, *, random_state: Seed = 0
 ) -> tuple[Array, Array, NDArray[np.str_]]:

@@ -28,6 +28,12 @@ from ..estimators.inputs import Attribute
 LEVEL, Z = 0.95, 1.96
 FEWEST_ROWS = 5
 FEW_ERRORS = 30  # with more, the margins of Wilson and of the bootstrap are much the same
+#: The gaps in decisions that each criterion is about.
+RATES = {
+    "statistical_parity": ("selection_rate_gap",),
+    "equal_opportunity": ("true_positive_rate_gap",),
+    "equalized_odds": ("true_positive_rate_gap", "false_positive_rate_gap"),
+}
 BATCH_ENTRIES = 2_000_000  # 16 MB of resampling weights at a time
 
 

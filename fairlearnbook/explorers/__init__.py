@@ -3,12 +3,14 @@
 from ._angles import angles
 from ._bands import bands
 from ._criteria import criteria
+from ._decisions import decisions
 from ._extremes import extremes
 from ._features import features
 from ._functions import functions
 from ._gaussian_process import gaussian_process
 from ._inner_product import inner_product
 from ._laplace import laplace
+from ._left_out import left_out
 from ._own_data import own_data
 from ._paths import paths
 from ._peers import peers
@@ -30,12 +32,14 @@ __all__ = [
     "bounds",
     "clipping",
     "criteria",
+    "decisions",
     "extremes",
     "features",
     "functions",
     "gaussian_process",
     "inner_product",
     "laplace",
+    "left_out",
     "own_data",
     "paths",
     "peers",

@@ -36,11 +36,11 @@ def peers(curves: Mapping[str, pd.DataFrame], results: pd.DataFrame) -> Explorer
 class Peers(Explorer):
     _task = (
         "Low and to the left is better. Turn all the way, and compare the two panels. "
-        "Under which criteria does a peer reach a place that our curve cannot?"
+        "Under which criteria does a peer reach a place that the curve cannot?"
     )
     _alt = (
-        "Held-out error against the score's correlation, and against a gap in decisions. Our model "
-        "moves along a curve, and each of the other methods is a point with its intervals."
+        "Held-out error against the score's correlation, and against a gap in decisions. The paper's "
+        "model moves along a curve, and each other method is a point with its intervals."
     )
     _backdrop_controls = ("criterion", "gap")
 
@@ -66,7 +66,7 @@ class Peers(Explorer):
         rivals = self._results[self._results["criterion"] == criterion].assign(epsilon=1.0)
         for ax, (metric, curve) in zip(self._axes, self._curves.items(), strict=True):
             make_room(ax, curve)
-            ax.plot([], [], **style.MODEL, marker="D", label="this book")
+            ax.plot([], [], **style.MODEL, marker="D", label="the paper's method")
             draw_point(ax, curve.iloc[0], style.MODEL["color"], mfc="white", label="unconstrained")
             for method, rows in rivals.groupby("method", sort=False):
                 i = methods.index(method) % len(style.SERIES)

@@ -7,10 +7,20 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..estimators.inputs import Attribute
+from ..estimators.interface import Task
+from ..evaluation.measures import RATES
 from ..evaluation.sweep import Sweep, sweep
 from ..evaluation.tables import measure_sweep
 from ..plotting import parts, shapes, style
-from ..plotting.tradeoffs import draw_curve, draw_point, draw_trail, finish, make_room, split_curves
+from ..plotting.tradeoffs import (
+    MEASURES,
+    draw_curve,
+    draw_point,
+    draw_trail,
+    finish,
+    make_room,
+    split_curves,
+)
 from .controls import angle_options, choice, steps
 from .frame import Explorer, Number
 
@@ -18,6 +28,10 @@ TRAIL = {"color": style.GREY, "linestyle": "-"}
 TASK = (
     "Drag the slider to the right, or use the arrow keys. "
     "Watch the triangles, which mark the groups' mean scores. What does it cost to join them?"
+)
+TASK_FOR_DECISIONS = (
+    "Drag the slider to the right, or use the arrow keys. "
+    "Watch how much of each group lies beyond the threshold. What does it cost to make that equal?"
 )
 
 
@@ -44,7 +58,8 @@ def tradeoff(
         With a slider over the angle, and a menu if there are several attributes or classes.
     """
     swept = sweep(fitted, X_test, y_test, sensitive_features)
-    return Tradeoff(swept, measure_sweep(swept))
+    task = TASK if swept.task.equalise == "scores" else TASK_FOR_DECISIONS
+    return Tradeoff(swept, measure_sweep(swept), task=task)
 
 
 class Tradeoff(Explorer):
@@ -73,13 +88,18 @@ class Tradeoff(Explorer):
     def _take(self, swept: Sweep, table: pd.DataFrame) -> None:
         self._table, self._backdrop_for = table, None
         self._angles, self._scores, self._rows = swept.angles, swept.scores, swept.conditions
-        self._classifier = swept.task.classifies
+        self._classifier, self._task_of_model = swept.task.classifies, swept.task
+        # A turn for decisions ends where their rates meet, which is not 𝓕.
+        decisions = swept.task.equalise == "decisions"
+        self._end = "equal rates" if decisions else f"fair {style.F}"
+        self._step.description = "Angle still to turn" if decisions else "Angle from 𝓜 to 𝓕"
+        metrics = RATES[swept.task.criterion] if decisions else ("correlation",)
         self._attributes = {attribute.name: attribute for attribute in swept.attributes}
-        self._curves = list(split_curves(table, "correlation").values())
+        self._curves = [c for m in metrics for c in split_curves(table, m).values()]
 
         views = [curve.iloc[0] for curve in self._curves]
         self._view.options = [
-            (f"{v['attribute']} ({v['condition']})", i) for i, v in enumerate(views)
+            (f"{v['attribute']} ({_rows_of(v, swept.task)})", i) for i, v in enumerate(views)
         ]
         self._view.layout.display = None if len(views) > 1 else "none"
         self._step.options = angle_options(self._angles)
@@ -88,7 +108,8 @@ class Tradeoff(Explorer):
     def _backdrop(self) -> None:
         self._curve = self._curves[self._value("view")]
         view, theta = self._curve.iloc[0], self._angles[0]
-        self._groups = _groups(self._attributes[view["attribute"]], self._rows[view["condition"]])
+        rows = self._rows[_rows_of(view, self._task_of_model)]
+        self._groups = _groups(self._attributes[view["attribute"]], rows)
         self._plane, self._spread, self._cost = self.figure.subplots(1, 3)
 
         ax = shapes.stage(self._plane, (-0.05, 1.15), (-0.22, max(np.sin(theta) + 0.2, 0.8)))
@@ -97,7 +118,7 @@ class Tradeoff(Explorer):
         shapes.path(
             ax, [(0, 0), 1.1 * shapes.unit(theta)], **style.PREDICTIVE, linewidth=2.4, gid="g"
         )
-        shapes.label(ax, (1.1, -0.1), f"fair {style.F}", style.FAIR["color"], ha="right")
+        shapes.label(ax, (1.07, -0.1), self._end, style.FAIR["color"], ha="right")
         tip = 1.1 * shapes.unit(theta) + (0, 0.09)
         side = "right" if tip[0] > 0.6 else "left"
         shapes.label(ax, tip, f"predictive {style.G}", style.PREDICTIVE["color"], ha=side)
@@ -121,7 +142,7 @@ class Tradeoff(Explorer):
             draw_curve(self._cost, self._curve, TRAIL, "")
         else:
             draw_point(self._cost, view, style.GREY, markerfacecolor="white")
-        finish(self._cost, "correlation", legend=False)
+        finish(self._cost, view["metric"], legend=False)
         self._cost.set_title("The trade-off")
 
     def _draw(self) -> list[Number]:
@@ -134,14 +155,23 @@ class Tradeoff(Explorer):
         numbers = [
             Number("angle", np.degrees(alpha), ".2f", "°"),
             Number("ε", row["epsilon"], ".5f"),
-            Number("correlation", row["value"]),
+            Number(MEASURES[row["metric"]].removeprefix("score's "), row["value"]),
             Number("error", row["value_error"]),
         ]
-        if self._classifier and self._attributes[row["attribute"]].discrete:
+        groups = self._attributes[row["attribute"]].discrete
+        if self._classifier and groups and row["metric"] != "selection_rate_gap":
             gaps = self._table[self._table["metric"] == "selection_rate_gap"]
             gap = gaps.loc[gaps["attribute"] == row["attribute"], "value"].iloc[step]
             numbers.append(Number("gap in selection rate", gap))
         return numbers
+
+
+def _rows_of(view: pd.Series, task: Task) -> str:
+    """The name of the rows that a measure is about."""
+    if view["metric"] not in ("true_positive_rate_gap", "false_positive_rate_gap"):
+        return str(view["condition"])
+    positive = view["metric"] == "true_positive_rate_gap"
+    return next(f"y = {y}" for y in task.labels.tolist() if (y == task.positive) == positive)
 
 
 def _groups(attribute: Attribute, rows: np.ndarray) -> dict[str, np.ndarray]:

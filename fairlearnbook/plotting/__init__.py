@@ -3,10 +3,11 @@
 from .charts import clouds, curves, histograms, people
 from .diagrams import construction_diagram, projection_diagram, reflection_diagram, stretch_diagram
 from .picture import show
-from .tradeoffs import compare_tradeoffs, plot_tradeoff
+from .tradeoffs import compare_methods, compare_tradeoffs, plot_tradeoff
 
 __all__ = [
     "clouds",
+    "compare_methods",
     "compare_tradeoffs",
     "construction_diagram",
     "curves",

@@ -1,6 +1,6 @@
 """The trade-off curve: error against unfairness."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -8,9 +8,10 @@ import pandas as pd
 from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 
-from ..core.criteria import ALL_ROWS
+from ..core.checks import check_choice
+from ..core.criteria import ALL_ROWS, CRITERIA
 from .picture import Picture, render
-from .style import MODEL, SERIES, Look, book_style, new_figure, plain
+from .style import MARKERS, MODEL, SERIES, Look, book_style, new_figure, plain
 
 MEASURES = {
     "correlation": "score's correlation",
@@ -81,6 +82,57 @@ def compare_tradeoffs(
             finish(ax, metric, legend=ax is axes[-1] and len(tables) > 1)
             ax.set_title(title)
             ax.label_outer()
+    return render(figure, alt)
+
+
+def compare_methods(
+    points: pd.DataFrame, methods: Sequence[str], *, criterion: str, metric: str, alt: str
+) -> Picture:
+    """Draw each method's mean curve over the splits, in a panel for each number of training rows.
+
+    The large marker is the fair end of the mean curve, and the small ones are that of each split.
+
+    Parameters
+    ----------
+    points : DataFrame of shape (n_points, 10)
+        As ``datasets.load_peer_curves`` returns it.
+    methods : list of str
+        The methods to draw, at most six.
+    criterion : {"statistical_parity", "equal_opportunity", "equalized_odds"}
+        What the methods aimed at.
+    metric : str
+        "correlation", "selection_rate_gap", "true_positive_rate_gap" or "false_positive_rate_gap".
+    alt : str
+        What the picture shows, for a reader who cannot see it.
+
+    Returns
+    -------
+    Picture
+        It shows itself as a cell's last line.
+    """
+    check_choice(metric, "metric", MEASURES)
+    check_choice(criterion, "criterion", CRITERIA)
+    points = points[points["criterion"] == criterion]
+    for method in methods:
+        check_choice(
+            method, f"Under {criterion!r}, each method", points["method"].unique().tolist()
+        )
+    if not 0 < len(methods) <= len(SERIES):
+        raise ValueError(f"methods must name 1 to {len(SERIES)} methods; got {len(methods)}.")
+    with book_style():
+        figure = new_figure(9.4, 4.6)
+        axes = figure.subplots(1, points["n_train"].nunique(), squeeze=False, sharey=True)[0]
+        for ax, (n_train, panel) in zip(axes, points.groupby("n_train"), strict=True):
+            for method, look, marker in zip(methods, SERIES, MARKERS, strict=False):
+                rows = panel[panel["method"] == method].set_index("step")[[metric, "error"]]
+                mean, ends = rows.groupby("step").mean(), rows.loc[[rows.index.max()]]
+                ax.plot(*mean.T.values, label=method, marker=marker, markevery=[-1], ms=10, **look)
+                ax.scatter(*ends.T.values, s=16, marker=marker, color=look["color"], alpha=0.6)
+            finish(ax, metric, legend=False)
+            ax.locator_params("y", nbins=8, steps=[1, 2, 5, 10])
+            ax.set_title(f"{n_train:,} training rows")
+            ax.label_outer()
+        figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=3)
     return render(figure, alt)
 
 

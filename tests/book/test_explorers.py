@@ -127,10 +127,12 @@ def test_a_menu_never_goes_blank(name):
     [
         "bands",
         "criteria",
+        "decisions",
         "features",
         "functions",
         "gaussian_process",
         "laplace",
+        "left_out",
         "paths",
         "peers",
         "probe",
@@ -471,3 +473,31 @@ def test_a_chapter_can_choose_where_a_control_starts(name, control, released, ch
     assert explorer.controls[control].value == chosen
     with pytest.raises(ValueError, match=r"(runs from|one of) .* got 999"):
         make_it(**{control: 999})
+
+
+def test_left_out_rows_foretell_the_reversal_and_closing_their_gap_mends_it():
+    explorer = explorers.left_out()
+    seen, left_out, new = move(explorer, eta=1e-4).values()
+    assert abs(seen) < 1e-10 and new < -0.25
+    assert left_out == pytest.approx(new, abs=0.05)
+    seen, left_out, new = move(explorer, judge="left-out rows").values()
+    assert abs(left_out) < 1e-10 and abs(new) < 0.05 and seen > 0.25
+
+
+def test_selection_rates_meet_only_beyond_the_fair_subspace():
+    explorer = explorers.decisions()
+    steps = [dict(move(explorer, multiplier=lam)) for lam in (0, 0.075, 0.12)]
+    rate_gaps = [step["men selected"] - step["women selected"] for step in steps]
+    assert abs(steps[1]["gap in mean score"]) < 0.01 < 0.05 < rate_gaps[1] < rate_gaps[0]
+    assert abs(rate_gaps[2]) < 0.01 and steps[2]["gap in mean score"] < -0.05
+    assert steps[0]["error"] < steps[1]["error"] < steps[2]["error"]
+
+
+def test_a_turn_for_decisions_shows_the_criterions_own_gaps():
+    model = fb.FairRidgeClassifier(equalise="decisions", criterion="equalized_odds")
+    explorer = explorers.tradeoff(model.fit(X, y, sensitive_features=s), X, y, sensitive_features=s)
+    for view, (label, kind) in enumerate([(1, "true"), (0, "false")]):
+        rates = [model.predict(X)[(y == label) & (s == group)].mean() for group in (0, 1)]
+        numbers = move(explorer, view=view, step=29)
+        assert numbers[f"gap in {kind} positive rate"] == pytest.approx(np.ptp(rates))
+        assert explorer.controls["view"].label == f"s (y = {label})"

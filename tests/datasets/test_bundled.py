@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from fairlearnbook import datasets
+from fairlearnbook import FairRidgeClassifier, datasets
 
 
 def test_adult_has_its_published_counts(adult):
@@ -54,3 +54,14 @@ def test_student_t_has_student_t_margins():
 def test_bad_settings_are_named(bad):
     with pytest.raises(ValueError, match=f"^{next(iter(bad))} "):
         datasets.make_student_t(**bad)
+
+
+def test_the_stored_curves_are_what_todays_estimators_give(adult):
+    """Otherwise run benchmarks/peers.py again."""
+    points = datasets.load_peer_curves().query("n_train == 1000 and split == 0 and step == 4")
+    stored = points[points["criterion"] == "statistical_parity"].set_index("method")["error"]
+    X, y, s = adult.X_train[:1000], adult.y_train[:1000], adult.S_train["sex"][:1000]
+    for equalise in ("scores", "decisions"):
+        model = FairRidgeClassifier(gamma=0.1, equalise=equalise).fit(X, y, sensitive_features=s)
+        error = 1 - model.score(adult.X_test, adult.y_test)
+        assert stored[f"FairRidge, {equalise}"] == pytest.approx(error, abs=2e-4)
