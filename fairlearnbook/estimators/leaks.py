@@ -12,8 +12,8 @@ from .diagnostics import MOST_CORRELATION, largest_correlation
 from .inputs import Attribute, Training
 
 MOST_SCORE_GAP = 0.25  # standard deviations
-MOST_ERROR = 0.1  # of such a gap, which takes about a hundred rows
 MOST_RATE_GAP = 0.05
+MOST_ERROR = 0.1  # of a gap. That takes about 100 rows for a score, and 25 for a rate
 SMALL_SHARE = 0.1  # a larger group with such a gap shows in the correlation
 CERTAINTY = 3  # standard errors
 FAR_OUT = 10  # times the range of the middle nine tenths, from the median
@@ -78,14 +78,22 @@ def about_groups(pairs: PrincipalPairs, data: Training, remedy: str) -> Iterator
 
 
 def about_rates(selected: Array, label: object, data: Training, remedy: str) -> Iterator[str]:
-    found = [
+    """A turn for decisions may leave a gap half a standard error. More than one is its failure."""
+    found = list(gaps(selected, data, standardised=False))
+    if left := [
         f"{gap.group} gets the label {label!r} at a rate {abs(gap.size):.2f} {gap.side} that of "
         "the other rows"
-        for gap in gaps(selected, data, standardised=False)
-        if gap.exceeds(MOST_RATE_GAP)
-    ]
-    if found:
-        yield f"Even at epsilon=1, {_first_few(found)}. {remedy}"
+        for gap in found
+        if abs(gap.size) > max(MOST_RATE_GAP, gap.error)
+    ]:
+        yield f"Even at epsilon=1, {_first_few(left)}. {remedy}"
+    if unsure := [
+        f"{gap.group} may differ by {2 * gap.error:.1f}" for gap in found if gap.error > MOST_ERROR
+    ]:
+        yield (
+            f"Some rates rest on too few rows to be made equal. On new rows, {_first_few(unsure)}. "
+            "Collect more rows, or merge small groups."
+        )
 
 
 def _first_few(findings: list[str]) -> str:

@@ -102,7 +102,7 @@ class FairRidge(FairModel):
         scores, free = self._scores(model), solution.train.g[:, 0]
         remedy = "So few rows cannot tell a weaker one from none. More rows could."
         warn(
-            *ridge_warnings.about_copies(solution, data),
+            *ridge_warnings.about_copies(solution, self._target(), X),
             *ridge_warnings.about_skill(scores, free, self._target(), self._task),
             *(self._about_fairness(solution, data) if self.epsilon > 0 else ()),
             *diagnostics.about_epsilon(self.epsilon, self.angles_[0], worst, remedy),

@@ -4,26 +4,40 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from sklearn.neighbors import NearestNeighbors
 
 from .._solvers.ridge import RidgeSolution
 from ..core.checks import Array, Mask
+from ..core.criteria import on_rows
 from ..core.theorem import PrincipalPairs
 from . import leaks
-from .diagnostics import MOST_CORRELATION, correlations
+from .diagnostics import MOST_CORRELATION, NO_TURN, correlations
 from .inputs import Training
 from .interface import Task
 
 TOO_FEW = "X predicts the attribute too weakly, on so few rows, to remove more."
+FEW_ROWS = 100
+N_NEIGHBOURS = 10
+NEAR = 0.05  # of the distance to the last of those neighbours, or of the spread of y
 MORE_ROWS = "Use more rows, or merge small groups."
 
 
 def about_scores(pairs: PrincipalPairs, data: Training) -> Iterator[str]:
+    # A gap that is trusted closes exactly. So whatever is left, the fit has chosen to leave.
     for found in correlations(pairs.f, data):
-        if found.size > max(MOST_CORRELATION, found.chance):
+        if found.size > MOST_CORRELATION and pairs.angles[0] >= NO_TURN:
             yield (
                 f"Even at epsilon=1 the model has a correlation of {found.size:.3f} with "
-                f"{found.where}, on left-out rows. {TOO_FEW} {MORE_ROWS}"
+                f"{found.where}, on left-out rows, where chance alone could give "
+                f"{found.chance:.2f}. {TOO_FEW} {MORE_ROWS}"
             )
+    condition, rows = min(data.conditions.items(), key=lambda item: item[1].sum())
+    if rows.sum() < FEW_ROWS:
+        yield (
+            f"{on_rows('Fairness', condition)} is learnt from only {rows.sum()} rows, so by chance "
+            f"a correlation of up to {2 / np.sqrt(rows.sum()):.1f} can remain on new ones. Use "
+            "more rows."
+        )
     yield from leaks.about_groups(pairs, data, f"{TOO_FEW} {MORE_ROWS}")
     yield from leaks.about_outliers(pairs.f, data)
 
@@ -67,16 +81,17 @@ def _beats_chance(score: Array, y: Array) -> bool:
     return bool(np.corrcoef(score, y / np.abs(y).max())[0, 1] > leaks.CERTAINTY / np.sqrt(len(y)))
 
 
-def about_copies(solution: RidgeSolution, data: Training) -> Iterator[str]:
+def about_copies(solution: RidgeSolution, y: Array, X: Array) -> Iterator[str]:
     """A row that has a copy is never really left out. That matters if the fit can memorise it."""
-    n = len(data.y)
-    if solution.freedom < n / 50:
+    n = len(y)
+    if solution.freedom < n / (2 * N_NEIGHBOURS) or n <= N_NEIGHBOURS:
         return
-    labels = {str(j): column for j, column in enumerate(a.values for a in data.attributes)}
-    copies = pd.DataFrame(data.X).assign(y=data.y, **labels).duplicated().sum()
-    if copies > n / 10 and solution.freedom > (n - copies) / 2:
+    distances, rows = NearestNeighbors(n_neighbors=N_NEIGHBOURS).fit(X).kneighbors()
+    twins = (distances < NEAR * distances[:, [-1]]) & (np.abs(y[rows].T - y).T < NEAR * y.std())
+    distinct = np.sum(1 / (1 + twins.sum(axis=1)))
+    if distinct < 0.9 * n and solution.freedom > distinct / 2:
         yield (
-            f"{copies:,} of the {n:,} rows are copies of other rows. Leaving a row out leaves its "
-            "copy in, so the model has memorised them, and neither its fairness nor its "
-            "confidence will hold on new rows. Drop the copies, and do not oversample."
+            f"About {n - distinct:,.0f} of the {n:,} rows are copies of other rows, or nearly so. "
+            "Leaving a row out leaves its copy in, so the model has memorised them, and neither "
+            "its fairness nor its confidence will hold on new rows. Keep one row for each person."
         )

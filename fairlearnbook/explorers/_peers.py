@@ -39,8 +39,8 @@ class Peers(Explorer):
         "Under which criteria does a peer reach a place that the curve cannot?"
     )
     _alt = (
-        "Held-out error against the score's correlation, and against a gap in decisions. The paper's "
-        "model moves along a curve, and each other method is a point with its intervals."
+        "Held-out error against the score's correlation, and against a gap in decisions. The "
+        "paper's model moves along a curve, and each other method is a point with its intervals."
     )
     _backdrop_controls = ("criterion", "gap")
 

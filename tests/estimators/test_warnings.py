@@ -140,16 +140,16 @@ def test_with_no_fair_predictor_the_model_guesses_and_says_why(equalise):
     assert model.with_epsilon(0).score(X, s) > 0.75
 
 
-def test_a_gap_that_x_predicts_too_weakly_is_never_left_in_silence():
-    silent = []
-    for seed in range(20):
-        rng = np.random.default_rng(seed)
-        s, X = rng.integers(2, size=3200), rng.normal(size=(3200, 5))
-        X[:, 0] += 0.5 * s
-        y, model = X[:, 0] + 0.5 * X[:, 1], FairRidgeRegressor()
-        if not said(model, X[:200], y[:200], s[:200]):
-            silent.append(correlation(model.predict(X[200:]), s[200:]))
-    assert len(silent) < 20 and np.mean(silent) < 0.14  # chance, on 200 rows; unconstrained, 0.22
+@pytest.mark.parametrize("seed", range(6))
+def test_a_gap_that_x_predicts_weakly_is_a_warning_on_few_rows_and_closed_on_many(seed):
+    rng = np.random.default_rng(seed)
+    s, X = rng.integers(2, size=9000), rng.normal(size=(9000, 5))
+    X[:, 0] += 0.5 * s
+    y, model = X[:, 0] + X[:, 1], FairRidgeRegressor()  # unconstrained, the correlation is 0.17
+    warned = said(model, X[:200], y[:200], s[:200])
+    assert "ore rows" in warned or correlation(model.predict(X[3000:]), s[3000:]) < 0.08
+    assert not said(model, X[:3000], y[:3000], s[:3000])
+    assert correlation(model.predict(X[3000:]), s[3000:]) < 0.06
 
 
 def test_rows_that_no_threshold_can_part_are_a_warning():
@@ -163,8 +163,27 @@ def test_rows_that_no_threshold_can_part_are_a_warning():
     assert gap < 0.05 or "Many rows have the same features" in message
 
 
-def test_copies_of_rows_are_a_warning():
+@pytest.mark.parametrize("jitter", [0, 0.01])
+def test_copies_of_rows_are_a_warning(jitter):
     (X, y, s), _ = biased(200)
-    twice = [np.concatenate([part, part]) for part in (X, y, s)]
+    again = X + jitter * np.random.default_rng(1).normal(size=X.shape)
+    twice = np.vstack([X, again]), np.tile(y, 2), np.tile(s, 2)
     assert "200 of the 400 rows are copies" in said(FairRidgeClassifier(), *twice)
     assert "copies" not in said(FairRidgeClassifier(kernel="linear"), *twice)
+
+
+@pytest.mark.parametrize(
+    ("n", "shift", "share"), [(150, 1, 0.15), (300, 1.5, 0.05), (300, 0.4, 0.5)]
+)
+def test_decisions_seldom_keep_half_of_their_gap_in_silence(n, shift, share):
+    silent = 0
+    for rng in map(np.random.default_rng, range(20)):
+        s, X = rng.random(n + 3000) < share, rng.normal(size=(n + 3000, 4))
+        X[:, 0] += shift * (s - 0.5)
+        y = 2 * X[:, 0] + X[:, 1] + rng.logistic(size=len(s)) > 0
+        model = FairRidgeClassifier(equalise="decisions")
+        if not said(model, X[:n], y[:n], s[:n]):
+            ends = (each.predict(X[n:]) for each in (model, model.with_epsilon(0)))
+            after, before = (rate_gap(selected, s[n:], True) for selected in ends)
+            silent += after > before / 2
+    assert silent <= 2  # the luck of the sample, which no check on it can see
