@@ -8,7 +8,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .analysis.run import Analysis, analyse_table
+    from .analysis.result import Analysis
+    from .analysis.run import analyse_table
     from .core.fair_ridge import fair_ridge
     from .core.mbasis import mbasis
     from .core.proposition import uncorrelated_directions
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from .core.subspaces import canonical_angles, orthonormal_basis, projector
     from .core.theorem import PrincipalPairs, principal_pairs
     from .estimators.diagnostics import FairnessWarning
+    from .estimators.encoder import CategoryEncoder
     from .estimators.gp import FairGPClassifier, FairGPRegressor
     from .estimators.ridge import FairRidgeClassifier, FairRidgeRegressor
     from .estimators.transformer import FairKernelTransformer
@@ -26,6 +28,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Analysis",
+    "CategoryEncoder",
     "FairGPClassifier",
     "FairGPRegressor",
     "FairKernelTransformer",
@@ -50,7 +53,8 @@ __all__ = [
 
 _MODULES = ("datasets", "exercises", "explorers", "plotting")
 _HOMES = {
-    "analysis.run": ("Analysis", "analyse_table"),
+    "analysis.result": ("Analysis",),
+    "analysis.run": ("analyse_table",),
     "core.fair_ridge": ("fair_ridge",),
     "core.mbasis": ("mbasis",),
     "core.proposition": ("uncorrelated_directions",),
@@ -58,6 +62,7 @@ _HOMES = {
     "core.subspaces": ("canonical_angles", "orthonormal_basis", "projector"),
     "core.theorem": ("PrincipalPairs", "principal_pairs"),
     "estimators.diagnostics": ("FairnessWarning",),
+    "estimators.encoder": ("CategoryEncoder",),
     "estimators.gp": ("FairGPClassifier", "FairGPRegressor"),
     "estimators.ridge": ("FairRidgeClassifier", "FairRidgeRegressor"),
     "estimators.transformer": ("FairKernelTransformer",),

@@ -57,8 +57,5 @@ def open_book(folder: Path | None, options: list[str]) -> int:
     command = [sys.executable, "-m", "jupyterlab", *options]
     if not any("default_url" in option for option in options):
         command.append(f"--LabApp.default_url=/lab/tree/{TOUR}")
-    if not any("tornado_settings" in option for option in options):
-        # By default an upload above 10 MB drops the connection, before chapter 11 can explain.
-        command.append("--ServerApp.tornado_settings={'websocket_max_message_size': 200_000_000}")
     command.append(f"--ServerApp.root_dir={folder.resolve()}")
     return hand_over(command)

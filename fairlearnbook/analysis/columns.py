@@ -1,8 +1,8 @@
-"""Finding the columns that the user names, and deciding what to do with the others."""
+"""What each column holds, and which of them become features."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
@@ -11,95 +11,158 @@ from sklearn.tree import DecisionTreeRegressor
 
 from ..core.sdr import MOST_DISCRETE_VALUES
 from ..datasets._cells import DATE
+from ..datasets._codes import key
+from .choices import Record, Roles
 
 MOST_CATEGORIES = 50
 MOST_FEATURES = 500
 MOST_ENTRIES = 10_000_000
 NEAR_COPY = 0.8
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id\d*|uuid|index|key|no|nr|number|row)\.?$)|[a-z]I[dD]$")
+CODE_NAME = re.compile(r"(^|[\W_])(zip|postal|plz|fips)($|[\W_])|code$", re.I)
 
 
 @dataclass
 class Features:
-    """The feature columns by kind, and what there is to say about the choice."""
+    """The feature columns by kind, and the reason for each column that is none."""
 
     numbers: list[str] = field(default_factory=list)
     categories: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    unused: dict[str, str] = field(default_factory=dict)
 
-
-def find(table: pd.DataFrame, name: object, role: str) -> str:
-    """The column of this name, ignoring case and outer spaces if no name matches exactly."""
-    if isinstance(name, str) and name in table.columns:
-        return name
-    folded = {column.strip().casefold(): column for column in table.columns}
-    wanted = str(name).strip().casefold()
-    if wanted not in folded:
-        closest = [folded[near] for near in get_close_matches(wanted, folded, cutoff=0)]
-        raise ValueError(f"{role} names no column: {name!r}. The closest names are {closest}.")
-    return str(folded[wanted])
+    @property
+    def names(self) -> list[str]:
+        return self.numbers + self.categories
 
 
 def is_number(column: pd.Series) -> bool:
     return bool(is_numeric_dtype(column) and not is_bool_dtype(column))
 
 
-def check_categories(column: pd.Series) -> None:
-    """Refuse a text column that is really numbers, or that has too many values to encode."""
-    if is_number(column):
-        return
+def refuse(problems: Iterable[str]) -> None:
+    """Raise one error for all the problems that are not empty, a line for each."""
+    if found := list(filter(None, problems)):
+        heading = [f"{len(found)} columns cannot be used as they are."] * (len(found) > 1)
+        raise ValueError("\n".join(heading + found))
+
+
+def why_no_quantity(column: pd.Series) -> str:
+    values = column.dropna().astype(object)
+    words = values[pd.to_numeric(values, errors="coerce").isna()]
+    if words.empty:
+        return ""
+    return (
+        f"Column {column.name!r} is in quantities=, but has text such as {str(words.iloc[0])!r}. "
+        "Mend those cells, or read the file with another decimal= or missing=."
+    )
+
+
+def why_unusable(column: pd.Series, marked: bool, remedy: str) -> str:
+    """``marked`` says that the column is known to hold categories. ``remedy`` is for too many."""
+    if is_number(column) and not marked:
+        if np.isinf(column.astype(float)).any():
+            return f"Column {column.name!r} has infinite values. Mend them, or leave it out."
+        return ""
     values = column.dropna().astype(object)
     numbers = pd.to_numeric(values, errors="coerce")
-    if len(values) / 2 < numbers.count() < len(values) and numbers.nunique() > MOST_DISCRETE_VALUES:
-        raise ValueError(
+    mostly_numbers = len(values) / 2 < numbers.count() < len(values)
+    if mostly_numbers and numbers.nunique() > MOST_DISCRETE_VALUES and not marked:
+        return (
             f"Column {column.name!r} is mostly numbers, but also has text such as "
-            f"{values[numbers.isna()].iloc[0]!r}. Mend or blank those cells, or leave it out."
+            f"{values[numbers.isna()].iloc[0]!r}. Mend those cells, read the file with that in "
+            "missing=, or leave it out."
         )
     if (count := values.nunique()) > MOST_CATEGORIES:
-        raise ValueError(
-            f"Column {column.name!r} has {count:,} different text values, and the limit is "
-            f"{MOST_CATEGORIES}. Merge its rare values, or leave it out."
+        return (
+            f"Column {column.name!r} has {count:,} different categories, and the limit is "
+            f"{MOST_CATEGORIES}. {remedy}"
         )
+    return ""
 
 
-def choose_features(rows: pd.DataFrame, train: pd.Index, y: pd.Series) -> Features:
-    """Sort the candidate columns of ``rows``. What is learnt, is learnt from the training rows."""
-    features, width = Features(), 0
+def looks_like_codes(column: pd.Series) -> bool:
+    """Whole numbers that are named as codes, or that are few, long, scattered and never round."""
+    values = np.unique(column.dropna().astype(float))
+    if not np.isfinite(values).all() or np.any(values % 1):
+        return False
+    scattered = len(values) <= min(MOST_CATEGORIES, len(column) / 5) < np.ptp(values) / 20
+    never_round = values.min() >= 1000 and np.mean(values % 10 == 0) < 0.5
+    return bool(CODE_NAME.search(str(column.name)) or (scattered and never_round))
+
+
+def choose_features(
+    rows: pd.DataFrame, train: pd.Index, roles: Roles, record: Record
+) -> tuple[Features, list[str]]:
+    """Sort the columns by their ``train`` rows, and say what is wrong with any."""
+    features, problems = Features(), []
     for name, column in rows.items():
-        seen = column.loc[train]
-        if seen.nunique() < 2:
-            features.notes.append(
-                f"Left out {name!r}: it is constant or empty in the training rows."
+        marked = name in roles.categories or name in roles.quantities
+        if reason := _why_unused(column, column.loc[train], marked, record):
+            features.unused[name] = reason
+            continue
+        remedy = "Merge its rare values, or leave it out."
+        problems.append(why_unusable(column, name in roles.categories, remedy))
+        quantity = is_number(column) and name not in roles.categories
+        (features.numbers if quantity else features.categories).append(name)
+        if quantity and not marked and column.nunique() > 2 and looks_like_codes(column):
+            record.warnings.append(
+                f"{name!r} is used as a quantity, but may hold codes. If so, add it to categories=."
             )
-        elif _is_date(seen):
-            features.notes.append(f"Left out {name!r}: it holds dates. Derive a number to use it.")
-        elif _is_id(column):
-            features.warnings.append(
-                f"{name!r} looks like an ID, so it is left out of the features."
-            )
-        else:
-            check_categories(column)
-            if is_number(column) and np.isinf(column.astype(float)).any():
-                raise ValueError(
-                    f"Column {name!r} has infinite values. Mend them, or leave it out."
-                )
-            (features.numbers if is_number(column) else features.categories).append(name)
-            width += 1 if is_number(column) else seen.nunique()
+    return features, problems
+
+
+def check_size(features: Features, train: pd.DataFrame, n_rows: int) -> None:
+    width = len(features.numbers) + sum(train[name].nunique() for name in features.categories)
     if width == 0:
         raise ValueError("No feature is left. The table needs other columns that vary.")
-    if width > MOST_FEATURES or width * len(rows) > MOST_ENTRIES:
+    if width > MOST_FEATURES or width * n_rows > MOST_ENTRIES:
         raise ValueError(
-            f"The {len(rows):,} rows would have {width:,} features after encoding. The limits are "
+            f"The {n_rows:,} rows would have {width:,} features after encoding. The limits are "
             f"{MOST_FEATURES} features and {MOST_ENTRIES:,} entries. Leave out columns or rows."
         )
-    for name in features.numbers + features.categories:
-        if (share := _explained(rows.loc[train, name], y.loc[train])) > NEAR_COPY:
-            features.warnings.append(
+
+
+def about_copies(features: pd.DataFrame, y: pd.Series) -> Iterator[str]:
+    for name, column in features.items():
+        if (share := _explained(column, y)) > NEAR_COPY:
+            yield (
                 f"{name!r} alone explains {share:.0%} of the target's variance. If it is a copy of "
                 "the target, or is not known when the decision is made, leave it out."
             )
-    return features
+
+
+def about_preparation(features: Features, train: pd.DataFrame, test: pd.DataFrame) -> Iterator[str]:
+    yield (
+        f"Standardised {len(features.numbers)} numeric column(s) and encoded "
+        f"{len(features.categories)} text column(s) as indicators, from the training rows."
+    )
+    for name in features.names:
+        if gaps := train[name].isna().sum() + test[name].isna().sum():
+            filler = "their own category"
+            if name in features.numbers:
+                filler = f"the training median, {train[name].median():g}"
+            yield f"Gave the {gaps:,} missing value(s) of {name!r} {filler}."
+    for name in features.categories:
+        known = set(map(key, train[name].dropna().unique()))
+        if unseen := sum(key(value) not in known for value in test[name].dropna()):
+            yield f"{unseen:,} held-out row(s) have a new {name!r}, which is encoded as zeros."
+
+
+def _why_unused(column: pd.Series, seen: pd.Series, marked: bool, record: Record) -> str:
+    """A column that the reader has ``marked`` as one kind or the other is taken for no ID."""
+    if seen.nunique() < 2:
+        reason = "it is constant or empty in the training rows"
+    elif _is_date(seen) and not marked:
+        reason = "it holds dates. Derive a number to use it"
+    elif _is_id(column) and not marked:
+        record.warnings.append(
+            f"{column.name!r} looks like an ID, so it is left out of the features."
+        )
+        return "it looks like an ID"
+    else:
+        return ""
+    record.notes.append(f"Left out {column.name!r}: {reason}.")
+    return reason
 
 
 def _is_date(column: pd.Series) -> bool:
@@ -116,7 +179,8 @@ def _is_id(column: pd.Series) -> bool:
     if len(values) < 20 or values.nunique() < 0.95 * len(values):
         return False
     if not is_number(column):
-        return bool(pd.to_numeric(values, errors="coerce").count() < len(values) / 2)
+        digits = values.astype(str).str.isdecimal().all()  # kept as text for their zeros
+        return bool(digits or pd.to_numeric(values, errors="coerce").count() < len(values) / 2)
     counts_rows = float(values.max()) - float(values.min()) < 1.2 * len(values)
     return bool((values % 1 == 0).all() and (counts_rows or ID_NAME.search(str(column.name))))
 

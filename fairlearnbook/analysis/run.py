@@ -1,75 +1,52 @@
 """``analyse_table``: the whole of chapter 11 in one call."""
 
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from tqdm import tqdm
 
-from ..core.checks import as_labels
+from ..core.checks import as_labels, check_count
 from ..core.criteria import positive_label
+from ..core.sdr import MOST_DISCRETE_VALUES
+from ..datasets._source import origin_of
 from ..estimators.diagnostics import FairnessWarning
-from . import columns, steps
-from .recipe import Recipe
+from . import columns, overview, steps, yardstick
+from .choices import Record, Roles, choose_estimator, find_roles
+from .groups import group_table
+from .result import Analysis
+from .rows import FEWEST_IN_A_GROUP, Grouping, as_frame, has_text_names, usable_rows
+from .script import Script
 
-FEWEST_ROWS = 40
-N_LANDMARKS = 500
 STAGES = ("Checking the columns", "Fitting", "Measuring on held-out rows")
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Analysis:
-    """What ``analyse_table`` found. Print it for a summary.
-
-    Parameters
-    ----------
-    pipeline : Pipeline
-        Fitted at ε = 1. It takes rows of the original table.
-    angles : ndarray of shape (d,)
-        The canonical angles from 𝓖 to 𝓕, in radians, ascending.
-    tradeoff : DataFrame of shape (n_epsilons × n_measures, 8)
-        What the function ``tradeoff`` measured on ``test``.
-    test : DataFrame of shape (n_test, n_columns)
-        The held-out rows.
-    target : str
-        The target's column.
-    protected : list of str
-        The protected columns.
-    notes : list of str
-        What was done.
-    warnings : list of str
-        What to look into.
-    code : str
-        A script that does the same by hand, given ``table``.
-    """
-
-    pipeline: Pipeline
-    angles: np.ndarray
-    tradeoff: pd.DataFrame
-    test: pd.DataFrame
-    target: str
-    protected: list[str]
-    notes: list[str]
-    warnings: list[str]
-    code: str
-
-    def __repr__(self) -> str:
-        return "\n".join([*self.notes, *(f"Warning: {warning}" for warning in self.warnings)])
+GIVEN = "# This starts from `table`, the DataFrame that was analysed."
+Names = str | int | Sequence[str | int] | None
 
 
 def analyse_table(
-    table: pd.DataFrame,
+    table: Any,
     *,
-    target: str,
-    protected: str | Sequence[str],
+    target: str | int,
+    protected: Names,
     criterion: str = "statistical_parity",
     constraint: str = "within",
-    leave_out: str | Sequence[str] | None = (),
+    leave_out: Names = (),
     pos_label: Any = None,
+    estimator: str = "gp",
+    settings: dict[str, Any] | None = None,
+    categories: Names = (),
+    quantities: Names = (),
+    combine: bool = False,
+    small_groups: str = "keep",
+    fewest: int = FEWEST_IN_A_GROUP,
+    n_splits: int = 5,
+    random_state: int = 0,
     progress: Callable[[str], object] | None = None,
 ) -> Analysis:
     """Split a table, prepare its features, fit a fair model and measure the trade-off.
@@ -80,19 +57,39 @@ def analyse_table(
     Parameters
     ----------
     table : DataFrame of shape (n, n_columns)
-        At least 40 usable rows. The columns' names must be text, and all different.
-    target : str
-        The column to predict. Here and below, case and outer spaces do not matter.
-    protected : str or list of str
+        Of pandas or polars, with at least 40 usable rows. The columns' names must all differ.
+    target : str or int
+        The name of the column to predict. Here and below, case and outer spaces do not matter.
+    protected : name or list of names
         The protected columns.
     criterion : {"statistical_parity", "equal_opportunity", "equalized_odds"}
         As for the estimators.
     constraint : {"within", "pooled", "direct"}
-        As for the estimators.
-    leave_out : str, list of str or None
+        As for the paper's estimators.
+    leave_out : name, list of names or None
         Columns not to use as features.
     pos_label : label or None
         The positive class. By default the greater value, or the later in the alphabet.
+    estimator : {"gp", "ridge"}
+        The paper's ``FairGPClassifier`` or ``FairGPRegressor``; or ``FairRidgeClassifier`` or
+        ``FairRidgeRegressor``, which hold better on new rows.
+    settings : dict or None
+        Further arguments of the estimator, such as ``{"equalise": "decisions"}`` or
+        ``{"epsilon": 0.99}``.
+    categories : name, list of names or None
+        Columns that hold categories, though they are written as numbers.
+    quantities : name, list of names or None
+        Columns that hold amounts, though they have few values or are written as text.
+    combine : bool
+        Whether to protect each combination of the protected columns' groups.
+    small_groups : {"keep", "merge", "drop"}
+        What to do with the protected groups that have fewer than ``fewest`` rows.
+    fewest : int
+        The least size of a group that is not small.
+    n_splits : int
+        Over how many splits to compare with the baselines. The model is that of the first.
+    random_state : int
+        Seeds the first split and the estimator. Further splits take the next numbers.
     progress : callable or None
         Called with the name of each stage as it starts. Without it, long work shows a progress bar.
 
@@ -101,48 +98,66 @@ def analyse_table(
     Analysis
         The fitted pipeline, its trade-off on a held-out quarter of the rows, and what was done.
     """
-    with tqdm(total=len(STAGES), delay=3, leave=False, disable=progress is not None) as bar:
-
-        def announce(stage: str) -> None:
-            bar.set_description(stage, refresh=False)
-            bar.update(STAGES.index(stage) - bar.n)  # it counts the stages that are done
-            if progress:
-                progress(stage)
-
+    check_count(n_splits, "n_splits")
+    check_count(random_state, "random_state", least=0)
+    grouping, script, record = Grouping(combine, small_groups, fewest), Script(), Record()
+    with _stages(progress) as announce:
         announce(STAGES[0])
-        target, protected, ignored = _roles(table, target, protected, leave_out or ())
-        rows, notes = _usable_rows(table, target, protected)
-        classify = _is_classification(rows[target])
-        train, test = steps.split(rows, target, protected, classify)
-        y = rows[target]
+        frame = as_frame(table, script)
+        marks = {"categories": categories, "quantities": quantities}
+        roles = find_roles(frame, target, protected=protected, leave_out=leave_out, **marks)
+        rows, discrete = usable_rows(frame.copy(), roles, grouping, script, record)
+        target, S = roles.target, list(discrete)
+        classify = _is_classification(rows[target], roles)
+        plan = {"target": target, "classify": classify}
+        train, test = script.take(steps.split, rows, **plan, seed=random_state)
         if classify:
-            pos_label = classes(y)[-1] if pos_label is None else pos_label
-            y = y == positive_label(as_labels(y, "target"), pos_label)
-            notes.append(f"Classifying {target!r}, with {pos_label!r} as the positive class.")
-        candidates = rows.drop(columns=[target, *protected, *ignored])
-        features = columns.choose_features(candidates, train.index, y.astype(float))
-        settings = {
-            "criterion": criterion,
-            "constraint": constraint,
-            "pos_label": pos_label,
-            "n_landmarks": N_LANDMARKS,
-        }
-        recipe = Recipe(
-            target, protected, features.numbers, features.categories, classify, settings
+            pos_label = classes(rows[target])[-1] if pos_label is None else pos_label
+            pos_label = positive_label(as_labels(rows[target], "target"), pos_label)
+        record.notes[:0] = overview.aims(rows, target, classify, pos_label, discrete, criterion)
+        features = _features(rows, train, roles, discrete, pos_label if classify else None, record)
+        record.notes.append(f"Trained on {len(train):,} rows, and held out {len(test):,}.")
+        record.notes += columns.about_preparation(features, train, test)
+        kind, arguments = choose_estimator(
+            estimator,
+            classify,
+            settings,
+            criterion=criterion,
+            constraint=constraint,
+            pos_label=pos_label,
+            discrete_sensitive=_discrete_sensitive(rows, discrete),
+            random_state=random_state,
         )
-        notes += [*features.notes, *_preparation(recipe, train, test)]
+        parts = {"protected": S, "numbers": features.numbers, "categories": features.categories}
 
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", FairnessWarning)
+        with _recorded(record):
             announce(STAGES[1])
-            pipeline = recipe.fit(train)
+            fair = script.construct("fair", kind, arguments)
+            pipeline = script.take(steps.fit, fair, train, target=target, **parts)
+            if not has_text_names(table):
+                pipeline = script.take(steps.accept_any_names, pipeline)
             announce(STAGES[2])
-            curve = steps.measure(pipeline, test, target, protected)
+            curve = script.take(steps.measure, pipeline, test, target=target, protected=S)
 
-    angles = pipeline[-1].angles_
-    notes.append(f"The predictive subspace is {np.degrees(angles[-1]):.1f}° from the fair one.")
-    alarms = [*features.warnings, *dict.fromkeys(str(warning.message) for warning in caught)]
-    return Analysis(pipeline, angles, curve, test, target, protected, notes, alarms, recipe.code())
+        ends = yardstick.held_out(pipeline, test, target, S, [0, fair.epsilon])
+        again = partial(_trial, pipeline, rows, plan, parts)
+        seeds = range(random_state + 1, random_state + n_splits)
+        first = yardstick.Trial(random_state, train[target], ends)
+        trials = [first, *yardstick.more_trials(seeds, again, record)]
+
+    angles, baselines, source = fair.angles_, yardstick.baselines(trials), origin_of(table)
+    groups = group_table(rows, test.index, ends, record.notes)
+    record.notes.append(overview.angle(fair))
+    return Analysis(
+        *(pipeline, angles, curve, test, target, S, record.notes, record.warnings),
+        code=script.text(f"table = {source.code}" if source else GIVEN),
+        verdict=yardstick.verdict(trials, baselines, record),
+        baselines=baselines,
+        groups=groups,
+        table=table.copy() if isinstance(table, pd.DataFrame) else frame,
+        columns=overview.column_table(frame, roles, features, discrete, classify),
+        choices=overview.choices(fair, roles, grouping, S, n_splits),
+    )
 
 
 def classes(y: pd.Series) -> list[Any]:
@@ -151,47 +166,31 @@ def classes(y: pd.Series) -> list[Any]:
     return sorted(values, key=lambda value: value.casefold() if isinstance(value, str) else value)
 
 
-def _roles(
-    table: pd.DataFrame, target: str, protected: str | Sequence[str], leave_out: str | Sequence[str]
-) -> tuple[str, list[str], list[str]]:
-    if not isinstance(table, pd.DataFrame):
-        raise ValueError("table must be a DataFrame. Read a file with datasets.read_table first.")
-    if not table.columns.is_unique or not all(isinstance(name, str) for name in table.columns):
-        raise ValueError("The names of the table's columns must be text, and all different.")
+@contextmanager
+def _stages(progress: Callable[[str], object] | None) -> Iterator[Callable[[str], None]]:
+    with tqdm(total=len(STAGES), delay=3, leave=False, disable=progress is not None) as bar:
 
-    def find_all(names: str | Sequence[str], role: str) -> list[str]:
-        listed = [names] if isinstance(names, str) else names
-        return list(dict.fromkeys(columns.find(table, name, role) for name in listed))
+        def announce(stage: str) -> None:
+            bar.set_description(stage, refresh=False)
+            bar.update(STAGES.index(stage) - bar.n)  # it counts the stages that are done
+            if progress:
+                progress(stage)
 
-    target, protected = columns.find(table, target, "target"), find_all(protected, "protected")
-    if not protected:
-        raise ValueError("protected is empty. Choose at least one protected column.")
-    if target in protected:
-        raise ValueError(f"{target!r} cannot be both the target and protected. Choose another.")
-    return target, protected, find_all(leave_out, "leave_out")
+        yield announce
 
 
-def _usable_rows(
-    table: pd.DataFrame, target: str, protected: list[str]
-) -> tuple[pd.DataFrame, list[str]]:
-    rows = table if table.index.is_unique else table.reset_index(drop=True)
-    rows = rows.dropna(subset=[target, *protected])
-    if len(rows) < FEWEST_ROWS:
-        raise ValueError(
-            f"Only {len(rows)} rows have a target and every protected value. At least "
-            f"{FEWEST_ROWS} are needed to fit and test, and hundreds to trust the result."
-        )
-    for name in (target, *protected):
-        columns.check_categories(rows[name])
-    notes = []
-    if dropped := len(table) - len(rows):
-        notes.append(f"Dropped {dropped:,} row(s) with no target or protected value.")
-    return rows, notes
+@contextmanager
+def _recorded(record: Record) -> Iterator[None]:
+    with warnings.catch_warnings(record=True, action="always", category=FairnessWarning) as caught:
+        yield
+    record.warnings += dict.fromkeys(str(warning.message) for warning in caught)
 
 
-def _is_classification(y: pd.Series) -> bool:
+def _is_classification(y: pd.Series, roles: Roles) -> bool:
+    marked = roles.target in roles.categories
+    columns.refuse([columns.why_unusable(y, marked, "Choose another target.")])
     counts = y.value_counts().loc[lambda counts: counts > 0]
-    if len(counts) == 1 or (len(counts) > 2 and not columns.is_number(y)):
+    if len(counts) == 1 or (len(counts) > 2 and (marked or not columns.is_number(y))):
         raise ValueError(
             f"The target {y.name!r} has {len(counts)} value(s), such as "
             f"{counts.index[:4].tolist()}. It must have two classes, or be a varying number."
@@ -201,24 +200,45 @@ def _is_classification(y: pd.Series) -> bool:
             f"The target {y.name!r} has only {counts.min()} row(s) of "
             f"{counts.index.tolist()[-1]!r}, too few to fit and test. Add rows, or choose another."
         )
-    return len(counts) == 2
+    return len(counts) == 2 and roles.target not in roles.quantities
 
 
-def _preparation(recipe: Recipe, train: pd.DataFrame, test: pd.DataFrame) -> list[str]:
-    notes = [
-        f"Trained on {len(train):,} rows, and held out {len(test):,}.",
-        f"Standardised {len(recipe.numbers)} numeric column(s) and encoded "
-        f"{len(recipe.categories)} text column(s) as indicators, from the training rows.",
+def _features(
+    rows: pd.DataFrame,
+    train: pd.DataFrame,
+    roles: Roles,
+    discrete: dict[str, bool],
+    pos_label: Any,
+    record: Record,
+) -> columns.Features:
+    """Choose the features, or refuse every column that cannot be used, all at once."""
+    candidates = rows.drop(columns=[roles.target, *roles.protected, *discrete, *roles.leave_out])
+    features, problems = columns.choose_features(candidates, train.index, roles, record)
+    remedy = "Merge its rare groups with small_groups=, or protect another."
+    known = {name: name in roles.categories or columns.is_number(rows[name]) for name in discrete}
+    unfit = [columns.why_unusable(rows[n], discrete[n] and known[n], remedy) for n in discrete]
+    columns.refuse(unfit + problems)
+    columns.check_size(features, train, len(rows))
+    y = train[roles.target] if pos_label is None else train[roles.target] == pos_label
+    record.warnings += columns.about_copies(train[features.names], y.astype(float))
+    return features
+
+
+def _discrete_sensitive(rows: pd.DataFrame, discrete: dict[str, bool]) -> str | list[bool]:
+    """Nothing need be said where the estimator would take each attribute for what it is."""
+    usual = [
+        not columns.is_number(rows[name]) or rows[name].nunique() <= MOST_DISCRETE_VALUES
+        for name in discrete
     ]
-    for name in recipe.numbers + recipe.categories:
-        if gaps := train[name].isna().sum() + test[name].isna().sum():
-            filler = "their own category"
-            if name in recipe.numbers:
-                filler = f"the training median, {train[name].median():g}"
-            notes.append(f"Gave the {gaps:,} missing value(s) of {name!r} {filler}.")
-    for name in recipe.categories:
-        if unseen := (~test[name].dropna().isin(train[name].dropna())).sum():
-            notes.append(
-                f"{unseen:,} held-out row(s) have a new {name!r}, which is encoded as zeros."
-            )
-    return notes
+    return "auto" if usual == list(discrete.values()) else list(discrete.values())
+
+
+def _trial(
+    first: Pipeline, rows: pd.DataFrame, plan: dict[str, Any], parts: dict[str, Any], seed: int
+) -> yardstick.Trial:
+    """The same steps with another seed."""
+    train, test = steps.split(rows, **plan, seed=seed)
+    fair, target = clone(first[-1]).set_params(random_state=seed), plan["target"]
+    pipeline = steps.fit(fair, train, target, **parts)
+    ends = yardstick.held_out(pipeline, test, target, parts["protected"], [0, fair.epsilon])
+    return yardstick.Trial(seed, train[target], ends)

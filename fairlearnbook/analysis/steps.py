@@ -1,30 +1,80 @@
 """The steps of an analysis, as a reader would write them.
 
-``recipe`` prints this file's imports and these functions' bodies as one script. So use public
-names only, give a thing the same name in every step, and end each step with its one ``return``.
+``script`` prints the bodies of the steps that it took, and the imports that they need, as one
+script. So use public names only, give a thing the same name in every step, and end each step with
+its one ``return``. No step may change ``table``, since the script may be run twice.
 """
+
+import warnings
+from typing import Any
 
 import pandas as pd
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 import fairlearnbook as fb
 
 
+def from_pandas(table: pd.DataFrame) -> pd.DataFrame:
+    rows = table.copy()
+    return rows
+
+
+def from_another_library(table: Any) -> pd.DataFrame:
+    rows = table.to_pandas()
+    return rows
+
+
+def name_with_text(rows: pd.DataFrame) -> pd.DataFrame:
+    rows = rows.rename(columns=str)
+    return rows
+
+
+def renumber(rows: pd.DataFrame) -> pd.DataFrame:
+    rows = rows.reset_index(drop=True)
+    return rows
+
+
+def read_as_numbers(rows: pd.DataFrame, digits: list[str]) -> pd.DataFrame:
+    rows[digits] = rows[digits].astype(float)
+    return rows
+
+
+def combine_groups(rows: pd.DataFrame, combination: str, combined: list[str]) -> pd.DataFrame:
+    rows[combination] = rows[combined].dropna().astype(str).agg(" & ".join, axis="columns")
+    return rows
+
+
+def keep_complete(rows: pd.DataFrame, target: str, protected: list[str]) -> pd.DataFrame:
+    rows = rows.dropna(subset=[target, *protected]).copy()
+    return rows
+
+
+def merge_groups(rows: pd.DataFrame, merged: dict[str, tuple[list[str], str]]) -> pd.DataFrame:
+    for name, (groups, together) in merged.items():
+        rows[name] = rows[name].astype(str).replace(groups, together)
+    return rows
+
+
+def drop_groups(rows: pd.DataFrame, dropped: dict[str, list[str]]) -> pd.DataFrame:
+    for name, groups in dropped.items():
+        rows = rows[~rows[name].astype(str).isin(groups)]
+    return rows
+
+
 def split(
-    table: pd.DataFrame, target: str, protected: list[str], classify: bool
+    rows: pd.DataFrame, target: str, classify: bool, seed: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    rows = table.dropna(subset=[target, *protected])
     strata = rows[target] if classify else None
-    train, test = train_test_split(rows, random_state=0, stratify=strata)
+    train, test = train_test_split(rows, random_state=seed, stratify=strata)
     return train, test
 
 
 def fit(
-    fair: fb.FairGPClassifier | fb.FairGPRegressor,
+    fair: Any,
     train: pd.DataFrame,
     target: str,
     protected: list[str],
@@ -32,8 +82,7 @@ def fit(
     categories: list[str],
 ) -> Pipeline:
     scale = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
-    as_text = FunctionTransformer(pd.DataFrame.astype, kw_args={"dtype": str})
-    encode = make_pipeline(as_text, OneHotEncoder(handle_unknown="ignore", sparse_output=False))
+    encode = fb.CategoryEncoder()
     prepare = ColumnTransformer([("numbers", scale, numbers), ("categories", encode, categories)])
     pipeline = Pipeline([("prepare", prepare), ("fair", fair)])
     X, y = train[numbers + categories], train[target]
@@ -41,8 +90,16 @@ def fit(
     return pipeline
 
 
+def accept_any_names(pipeline: Pipeline) -> Pipeline:
+    rename = FunctionTransformer(pd.DataFrame.rename, kw_args={"columns": str})
+    pipeline = Pipeline([("rename", rename), *pipeline.steps])
+    return pipeline
+
+
 def measure(
     pipeline: Pipeline, test: pd.DataFrame, target: str, protected: list[str]
 ) -> pd.DataFrame:
-    curve = fb.tradeoff(pipeline, test, test[target], sensitive_features=test[protected])
+    with warnings.catch_warnings():  # a rare category may fall among the held-out rows alone
+        warnings.filterwarnings("ignore", "New categories")
+        curve = fb.tradeoff(pipeline, test, test[target], sensitive_features=test[protected])
     return curve

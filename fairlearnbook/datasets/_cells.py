@@ -1,12 +1,21 @@
 """From columns of text to numbers, dates and categories."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
+from string import ascii_lowercase
 
 import pandas as pd
 
-MISSING = {"", "?", "na", "n/a", "#n/a", "nan", "null", "-", "–", "—", "."}
-MISSING |= {"#div/0!", "#value!", "#ref!", "#num!"}  # a spreadsheet's errors
+from . import _codes
+
+#: The words for a missing value, which a reader may replace with others.
+USUAL_MISSING = ("?", "NA", "N/A", "NaN", "null", "-", "–", "—", ".")
+#: Nobody means these as values: the errors of spreadsheets, and the codes of statistics packages.
+NEVER_VALUES = {"", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#null!", "#name?", "#spill!"}
+NEVER_VALUES |= {"#calc!", "#nv", "#wert!", "<na>", "\\n"}
+NEVER_VALUES |= {f".{letter}" for letter in f"_{ascii_lowercase}"}
+MISSING = NEVER_VALUES | {word.casefold() for word in USUAL_MISSING}
 _UNIT = re.compile(r"^([-+]?)[$€£¥] ?| ?[%$€£¥]$")
 _NUMBER = {
     mark: re.compile(
@@ -36,19 +45,30 @@ def is_number(cell: str) -> bool:
 
 
 def convert(
-    text: pd.DataFrame, separator: str, decimal: str | None, notes: list[str]
+    text: pd.DataFrame,
+    separator: str,
+    decimal: str | None,
+    missing: Sequence[object] | None,
+    notes: list[str],
 ) -> pd.DataFrame:
     """Give each column its type. The index holds line numbers, for the messages."""
+    absent = MISSING if missing is None else NEVER_VALUES | set(map(_codes.key, missing))
     values: dict[str, list[str]] = {}
     for name, column in text.items():
         distinct = column.unique().tolist()
-        values[name] = [cell for cell in distinct if cell.casefold() not in MISSING]
+        values[name] = [cell for cell in distinct if _codes.key(cell) not in absent]
         if gaps := sorted(set(distinct) - set(values[name])):
             notes.append(
                 f"{name!r} has {column.isin(gaps).sum()} missing value(s), written {gaps}."
             )
+            notes += _codes.about_na(name, gaps, values[name])
 
-    readings = {name: _decimal_marks(cells) for name, cells in values.items()}
+    commas = separator == ";" or any(
+        _decimal_marks(cells) == "," and not _codes.lists(cells) for cells in values.values()
+    )
+    codes = {name: _codes.reason(cells, decimal, commas) for name, cells in values.items()}
+    notes += [f"{name!r} stays text, because {why}." for name, why in codes.items() if why]
+    readings = {name: "" if codes[name] else _decimal_marks(c) for name, c in values.items()}
     evidence = {marks for marks in readings.values() if len(marks) == 1}
     decimal = decimal or (evidence.pop() if len(evidence) == 1 else None)
     columns = {}
@@ -60,10 +80,11 @@ def convert(
                 else decimal or _guess_mark(name, values[name], separator, notes)
             )
             columns[name] = _numbers(column, values[name], mark, notes)
+            notes += _codes.about_sentinels(name, columns[name])
         elif all(DATE.fullmatch(cell) for cell in values[name]):
             columns[name] = _dates(column.where(column.isin(values[name])), notes)
         else:
-            columns[name] = _categories(column, values[name], notes)
+            columns[name] = _categories(column, values[name], bool(codes[name]), notes)
     return pd.DataFrame(columns).reset_index(drop=True)
 
 
@@ -122,7 +143,9 @@ def _dates(column: pd.Series, notes: list[str]) -> pd.Series:
     return dates.dt.tz_localize(None)
 
 
-def _categories(column: pd.Series, cells: list[str], notes: list[str]) -> pd.Series:
+def _categories(
+    column: pd.Series, cells: list[str], are_codes: bool, notes: list[str]
+) -> pd.Series:
     counts = column[column.isin(cells)].value_counts(sort=False)
     usual: dict[str, str] = {}
     for cell in sorted(cells, key=lambda cell: (-counts[cell], cell)):
@@ -133,7 +156,7 @@ def _categories(column: pd.Series, cells: list[str], notes: list[str]) -> pd.Ser
             f"{odd[0]!r} is read as {usual[odd[0].casefold()]!r}."
         )
     words = [cell for cell in cells if not is_number(cell)]
-    if counts[words].sum() < counts.sum() / 2:
+    if counts[words].sum() < counts.sum() / 2 and not are_codes:
         cause = "it mixes decimal points and decimal commas"
         if words:
             cause = f"line {column.index[column == words[0]][0]} has {words[0]!r}"

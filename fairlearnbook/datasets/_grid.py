@@ -1,17 +1,14 @@
-"""From the bytes of a file to rows of text: the encoding and the separator."""
+"""From the bytes of a text file to its rows: the encoding and the separator."""
 
 import codecs
 import csv
 import io
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
 from typing import NamedTuple
-
-import pandas as pd
 
 from ._cells import is_number
 
@@ -22,38 +19,6 @@ SAMPLE_ROWS = 200
 class Row(NamedTuple):
     line: int
     cells: list[str]
-
-
-def workbook_rows(content: bytes, most_bytes: float, notes: list[str]) -> list[Row]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked > most_bytes:
-            raise OverflowError
-        sheets = pd.read_excel(
-            io.BytesIO(content), None, header=None, dtype=object, na_filter=False, engine="openpyxl"
-        )
-    except OverflowError:
-        raise ValueError(
-            f"The workbook unpacks to {unpacked / 1e6:.0f} MB, above the limit of "
-            f"{most_bytes / 1e6:.0f} MB. Save a sample of its rows, or raise max_megabytes."
-        ) from None
-    except Exception as error:  # openpyxl has no one error for a damaged file
-        raise ValueError(
-            f"The file is a zip archive, but not a readable xlsx workbook ({error}). "
-            "Save the table as xlsx or CSV."
-        ) from None
-    name = max(sheets, key=lambda name: sheets[name].size)
-    if len(sheets) > 1:
-        notes.append(f"Read the largest of the {len(sheets)} sheets, {name!r}.")
-    rows = enumerate(sheets[name].itertuples(index=False), start=1)
-    return [Row(line, list(map(_as_text, cells))) for line, cells in rows]
-
-
-def _as_text(cell: object) -> str:
-    text = " ".join(str(cell).split())
-    # A workbook's 3.125 is a number already, so write it in a way that cannot be read as 3125.
-    return text + "0" if isinstance(cell, float) and re.search(r"\.\d{3}$", text) else text
 
 
 def decode(content: bytes, notes: list[str]) -> str:
@@ -73,7 +38,7 @@ def decode(content: bytes, notes: list[str]) -> str:
                 notes.append(f"Read the text as {encoding}.")
             return text.rstrip("\x1a")
     raise ValueError(
-        "The file is not text in UTF-8, UTF-16 or Windows-1252, nor an xlsx workbook. "
+        "The file is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook or parquet. "
         "Save the table as 'CSV UTF-8' or as xlsx."
     )
 

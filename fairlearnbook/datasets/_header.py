@@ -1,6 +1,8 @@
 """Finding the row of names, and naming the columns."""
 
+from collections import Counter
 from dataclasses import dataclass
+from math import prod
 from typing import Self
 
 from ._cells import MISSING, is_number
@@ -9,6 +11,7 @@ from ._grid import SAMPLE_ROWS, Row
 MOST_TITLE_ROWS = 20
 FEW_DISTINCT = 0.7  # a column holds categories if it has fewer distinct values than this per cell
 FIRST_YEAR = 1801
+UNLIKELY = 0.02
 
 
 def find_header(rows: list[Row], header: bool | None, width: int) -> tuple[Row | None, int]:
@@ -61,6 +64,8 @@ class _Columns:
 
     def start_with_words(self, row: dict[int, str]) -> bool:
         """Whether a later row is no data yet. It is in the sample, so its cells occur once."""
+        if not self.numeric:
+            return not self._recurring(row, times=2) and self._chance_of_novelty(row) < UNLIKELY
         return self._excess_of_words(row) > self._recurring(row, times=2)
 
     def _excess_of_words(self, row: dict[int, str]) -> int:
@@ -69,6 +74,12 @@ class _Columns:
         numbers = sum(map(is_number, cells))
         words = len(cells) - numbers
         return words - numbers
+
+    def _chance_of_novelty(self, row: dict[int, str]) -> float:
+        """How often a row of data is new in every column, from each one's share of one-offs."""
+        columns = [Counter(self.cells[j]) for j in self.categorical & row.keys()]
+        shares = [list(counts.values()).count(1) / counts.total() for counts in columns]
+        return prod(shares) if len(shares) > 1 else 1.0
 
     def _recurring(self, row: dict[int, str], times: int) -> int:
         """How many of the row's categories the sample holds at least so many times."""

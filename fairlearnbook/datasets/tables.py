@@ -1,27 +1,35 @@
 """Reading the user's own table, however it was saved."""
 
-import os
-from pathlib import Path
-from typing import BinaryIO
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import PureWindowsPath
+from typing import Any
 
 import pandas as pd
 
-from . import _cells, _grid, _layout
+from . import _cells, _files, _grid, _layout, _parquet, _sheets, _workbooks
+from ._files import File
+from ._source import Source, stamp
 
 MOST_MEGABYTES = 10
 MOST_COLUMNS = 1000
-MOST_UNPACKING = 5  # a workbook may unpack to so many times the limit on files
+MOST_UNPACKING = 5  # a workbook or a parquet file may unpack to so many times the limit on files
+CELLS_PER_MEGABYTE = 250_000  # and to about as many cells as a text file at the limit holds
+WORKBOOKS = ("xlsx", "xls", "ods")
 
 
 def read_table(
-    path: str | os.PathLike[str] | BinaryIO,
+    path: File,
     *,
     header: bool | None = None,
     decimal: str | None = None,
+    sheet: str | None = None,
+    missing: Sequence[str | float] | None = None,
+    checksum: str | None = None,
     max_megabytes: float = MOST_MEGABYTES,
     verbose: bool = True,
 ) -> pd.DataFrame:
-    """Read a delimited text file or an xlsx workbook, from a path or an open binary file.
+    """Read delimited text, a workbook (xlsx, xls or ods) or parquet, also from a gzip or a zip.
 
     It finds the encoding, the separator, the header and the decimal mark; skips titles and empty
     rows; reads ``?``, ``NA`` and empty cells as missing; and merges categories that differ only in
@@ -35,6 +43,14 @@ def read_table(
         Whether the first row holds names. None works it out.
     decimal : {".", ","} or None
         The decimal mark. None works it out.
+    sheet : str or None
+        The name of a workbook's sheet. None takes the largest that is visible.
+    missing : list of str or numbers, or None
+        What stands for a missing value, in place of ``?``, ``NA``, ``N/A``, ``NaN``, ``null``, a
+        dash and a full stop. Empty cells and a spreadsheet's errors are always missing.
+    checksum : str or None
+        As an analysis prints it in its code, to read exactly the file that was analysed: from
+        memory if this Python has read it, else from the current folder or from ``path``.
     max_megabytes : float
         The largest file to accept. The default suits Binder's memory.
     verbose : bool
@@ -45,42 +61,91 @@ def read_table(
     DataFrame of shape (n, n_columns)
         The table. All that was done to read it is listed in ``table.attrs["notes"]``.
     """
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.', ',' or None; got {decimal!r}.")
-    if not isinstance(header, bool | None):
-        raise ValueError(f"header must be True, False or None; got {header!r}.")
-    notes: list[str] = []
-    content = _read_bytes(path, max_megabytes)
-    if content.startswith(b"PK\x03\x04"):
-        most_bytes = MOST_UNPACKING * 1e6 * max_megabytes
-        rows, separator = _grid.workbook_rows(content, most_bytes, notes), ""
-    else:
-        rows, separator = _grid.text_rows(_grid.decode(content, notes), notes)
-    if (width := max((len(row.cells) for row in rows), default=0)) > MOST_COLUMNS:
-        raise ValueError(f"The table has {width:,} columns; keep at most {MOST_COLUMNS:,} of them.")
-    table = _cells.convert(_layout.to_table(rows, header, notes), separator, decimal, notes)
-    table.attrs["notes"] = [f"Read {len(table):,} rows and {table.shape[1]} columns.", *notes]
+    reader = Reader(path, max_megabytes, checksum)
+    table = reader.table(header=header, decimal=decimal, sheet=sheet, missing=missing)
     if verbose:
         print(*table.attrs["notes"], sep="\n")
     return table
 
 
-def _read_bytes(path: str | os.PathLike[str] | BinaryIO, max_megabytes: float) -> bytes:
-    most = int(max_megabytes * 1e6)
-    if isinstance(path, str | os.PathLike):
+class Reader:
+    """One file, opened once, to be read with one set of options after another."""
+
+    def __init__(
+        self, file: File, max_megabytes: float = MOST_MEGABYTES, checksum: str | None = None
+    ) -> None:
+        self.path, self.content = _files.name_of(file), _files.read(file, max_megabytes, checksum)
+        self._limit, self._notes = float(max_megabytes), list[str]()
+        self._inner = _files.unpack(self.content, max_megabytes, self._notes)
+        self._kind = _files.kind_of(self._inner)
+        self._most_bytes = MOST_UNPACKING * 1e6 * max_megabytes
+        self.sheets: list[_sheets.Sheet] = []
+        with self._budget() as budget:
+            if (
+                self._kind in ("xlsx", "ods")
+                and _files.unpacked_size(self._inner) > self._most_bytes
+            ):
+                raise OverflowError
+            if self._kind in WORKBOOKS:
+                self.sheets = _workbooks.read_sheets(self._inner, self._kind, budget)
+
+    def table(
+        self, *, header: Any = None, decimal: Any = None, sheet: Any = None, missing: Any = None
+    ) -> pd.DataFrame:
+        _check_options(header, decimal, sheet, missing)
+        missing, notes = None if missing is None else list(map(str, missing)), self._notes.copy()
+        with self._budget() as budget:
+            text, separator = self._text(header, sheet, budget, notes)
+        _check_width(text.shape[1])
+        table = _cells.convert(text, separator, decimal, missing, notes)
+        table.attrs["notes"] = [f"Read {len(table):,} rows and {table.shape[1]} columns.", *notes]
+        if self.path is None:
+            return table
+        code = self._call(header=header, decimal=decimal, sheet=sheet, missing=missing)
+        return stamp(table, Source(PureWindowsPath(self.path).name, code))
+
+    def _text(
+        self, header: bool | None, sheet: str | None, budget: _sheets.Budget, notes: list[str]
+    ) -> tuple[pd.DataFrame, str]:
+        """The table with every cell as text, and the separator if it had one."""
+        if self._kind in WORKBOOKS:
+            chosen = _sheets.choose(self.sheets, sheet, notes)
+            rows, separator = _sheets.rows_of(chosen, budget, notes), ""
+        elif sheet is not None:
+            raise ValueError(f"The file is no workbook, so it has no sheet {sheet!r}.")
+        elif self._kind == "parquet":
+            return _parquet.read_text(self._inner, self._most_bytes, budget), ""
+        else:
+            rows, separator = _grid.text_rows(_grid.decode(self._inner, notes), notes)
+        _check_width(max((len(row.cells) for row in rows), default=0))
+        return _layout.to_table(rows, header, notes), separator
+
+    @contextmanager
+    def _budget(self) -> Iterator[_sheets.Budget]:
         try:
-            with Path(path).expanduser().open("rb") as stream:
-                content = stream.read(most + 1)
-        except OSError as error:
-            raise ValueError(
-                f"Cannot open {os.fspath(path)!r}: {error.strerror}. Give the path of a file on "
-                f"this computer, either in full or from the folder {Path.cwd()}."
-            ) from None
-    elif not hasattr(path, "read") or not isinstance(content := path.read(most + 1), bytes):
-        raise ValueError("path must be the path of a file, or a file opened with mode 'rb'.")
-    if len(content) > most:
-        raise ValueError(
-            f"The file is larger than the limit of {max_megabytes:g} MB. Save a sample of its "
-            "rows; or, with memory to spare, pass a larger max_megabytes to read_table."
-        )
-    return content
+            yield _sheets.Budget(CELLS_PER_MEGABYTE * self._limit)
+        except OverflowError:
+            raise _files.too_large("As text, the table would be", self._limit) from None
+
+    def _call(self, **options: Any) -> str:
+        """The call of ``read_table`` that gives the same table."""
+        options["max_megabytes"] = None if self._limit == MOST_MEGABYTES else self._limit
+        options |= {"checksum": _files.remember(self.content), "verbose": False}
+        given = "".join(f", {key}={value!r}" for key, value in options.items() if value is not None)
+        return f"fb.datasets.read_table({self.path!r}{given})"
+
+
+def _check_options(header: Any, decimal: Any, sheet: Any, missing: Any) -> None:
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.', ',' or None; got {decimal!r}.")
+    if not isinstance(header, bool | None):
+        raise ValueError(f"header must be True, False or None; got {header!r}.")
+    if not isinstance(sheet, str | None):
+        raise ValueError(f"sheet must be the name of a sheet, or None; got {sheet!r}.")
+    if not isinstance(missing, list | tuple | set | None):
+        raise ValueError(f"missing must be a list, such as ['?', -99], or None; got {missing!r}.")
+
+
+def _check_width(width: int) -> None:
+    if width > MOST_COLUMNS:
+        raise ValueError(f"The table has {width:,} columns; keep at most {MOST_COLUMNS:,} of them.")

@@ -1,7 +1,6 @@
 """The ipywidgets that hold an explorer's state. The view shows them, and moves them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from html import escape
 from numbers import Real
 from typing import Any
 
@@ -91,11 +90,3 @@ def turn(start: float = 0) -> widgets.FloatSlider:
 def epsilon_after(percent: float, theta: float) -> float:
     """The ε at which a ``turn`` slider has closed this share of the angle θ."""
     return float(np.cos(theta * (1 - percent / 100)))
-
-
-def message(text: str, *, alert: bool = False) -> str:
-    """Text as HTML that stays text, whatever tags or dollar signs it holds."""
-    role, edge = (
-        ("alert", "border-left:4px solid #D55E00;padding-left:0.6em") if alert else ("note", "")
-    )
-    return f'<p role="{role}" style="line-height:1.5;margin:0.3em 0;{edge}">{escape(text)}</p>'

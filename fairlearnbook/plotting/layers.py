@@ -7,13 +7,12 @@ from itertools import pairwise
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from .style import PALETTE
+from .lettering import POINTS, in_points
+from .style import PALETTE, quietly
 
-POINTS = 72  # to the inch. SVG is drawn in points, whatever the figure's own resolution.
 _VARIABLES = {light.lower(): f"var(--flb-{name})" for name, (light, _) in PALETTE.items()}
 _VARIABLES["#000000"] = "var(--flb-ink)"
 # A style sheet inside inline SVG would apply to the whole page. Nothing refers to a group's id.
@@ -24,15 +23,10 @@ _SPARE_DIGITS = re.compile(r"(?<=\.\d\d)\d+")
 
 def layer(figure: Figure, artists: Iterable[Artist]) -> str:
     """These artists as SVG elements, in which each of the book's colours is a CSS variable."""
-    stream, dpi = StringIO(), figure.dpi
-    figure.dpi = POINTS
-    try:
-        renderer = RendererSVG(*figure.bbox.size, stream)
+    stream = StringIO()
+    with quietly(), in_points(figure, stream) as renderer:
         for artist in artists:
             artist.draw(renderer)
-        renderer.finalize()
-    finally:
-        figure.dpi = dpi
     body = stream.getvalue().partition("<svg")[2].partition(">")[2].rpartition("</svg>")[0]
     body = " ".join(_UNWANTED.sub("", body).split())
     body = _COORDINATES.sub(lambda found: _SPARE_DIGITS.sub("", found[0]), body)

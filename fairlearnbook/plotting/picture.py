@@ -13,6 +13,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from .lettering import numbered
 from .style import book_style
 
 
@@ -50,7 +51,7 @@ class Picture:
 
 def render(figure: Figure, alt: str, caption: tuple[tuple[str, str], ...] = ()) -> Picture:
     """The figure as it is now. A palette of 256 colours keeps it small."""
-    with book_style():
+    with book_style(), numbered(figure) as key:
         canvas = FigureCanvasAgg(figure)
         canvas.draw()
     image, stream = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"), BytesIO()
@@ -59,7 +60,7 @@ def render(figure: Figure, alt: str, caption: tuple[tuple[str, str], ...] = ()) 
     palette[palette.min(axis=1) >= 250] = 255  # averaging would leave the paper slightly grey
     image.putpalette(palette.ravel().tolist())
     image.save(stream, "png")
-    return Picture(stream.getvalue(), image.size, alt, caption)
+    return Picture(stream.getvalue(), image.size, alt, caption + key)
 
 
 def show(alt: str, figure: Figure | None = None) -> None:

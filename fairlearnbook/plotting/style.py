@@ -1,6 +1,8 @@
 """The look of the book. Colours suit colour-blind readers, and never carry meaning alone."""
 
-from contextlib import AbstractContextManager
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
@@ -61,9 +63,19 @@ _SETTINGS: dict[Any, Any] = {
 }
 
 
-def book_style() -> AbstractContextManager[None]:
+@contextmanager
+def book_style() -> Iterator[None]:
     """Draw in the book's style inside the block, leaving the reader's own settings alone."""
-    return mpl.rc_context(_SETTINGS)
+    with mpl.rc_context(_SETTINGS), quietly():
+        yield
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Without matplotlib's warnings of letters that it lacks, which ``lettering`` sees to."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"Glyph \d+|Matplotlib currently does not support")
+        yield
 
 
 def new_figure(width: float = 9.4, height: float = 3.7) -> Figure:

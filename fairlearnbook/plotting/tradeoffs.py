@@ -7,11 +7,12 @@ from typing import Any
 import pandas as pd
 from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from ..core.checks import check_choice
 from ..core.criteria import ALL_ROWS, CRITERIA
 from .picture import Picture, render
-from .style import MARKERS, MODEL, SERIES, Look, book_style, new_figure, plain
+from .style import MARKERS, MODEL, PALE, SERIES, Look, book_style, new_figure, plain
 
 MEASURES = {
     "correlation": "score's correlation",
@@ -134,6 +135,18 @@ def compare_methods(
             ax.label_outer()
         figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=3)
     return render(figure, alt)
+
+
+def summary_figure(table: pd.DataFrame, metrics: Sequence[str], guess: float) -> Figure:
+    """A panel for each metric, with the error of guessing to compare with."""
+    with book_style():
+        figure = new_figure(min(3.4 * len(metrics) + 3.2, 9.4), 3.9)
+        axes = figure.subplots(1, len(metrics), squeeze=False, sharey=True)[0]
+        for ax, metric in zip(axes, metrics, strict=True):
+            ax.axhline(guess, color=PALE, linestyle="-", label="guessing")
+            plot_tradeoff(table, ax, metric=metric)
+            ax.label_outer()
+    return figure
 
 
 def split_curves(table: pd.DataFrame, metric: str) -> dict[str, pd.DataFrame]:

@@ -43,6 +43,15 @@ interface Model {
   save_changes(): void;
 }
 
+/** The model of a widget in transfer.js. */
+interface TransferModel {
+  get(key: "description"): string;
+  get(key: "most"): number;
+  get(key: "disabled"): boolean;
+  on(event: string, listener: (...message: any[]) => void): void;
+  send(content: object, callbacks?: undefined, buffers?: ArrayBuffer[]): void;
+}
+
 /** From a place in a panel to the values of the controls that it moves. */
 type Drag = (pixel: Vector) => Values;
 

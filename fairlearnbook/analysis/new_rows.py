@@ -1,0 +1,72 @@
+"""Predicting for rows from another file, which may name and write things a little differently."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import is_classifier
+from sklearn.pipeline import Pipeline
+
+from ..estimators.diagnostics import warn
+from ..estimators.interface import scorer_for
+from . import columns
+from .rows import as_frame
+from .script import Script
+
+FAR_OUT = 5  # times the range of the analysed rows
+
+
+def predict(pipeline: Pipeline, new: Any, old: pd.DataFrame, kinds: pd.Series) -> pd.DataFrame:
+    """``kinds`` says whether each feature is a "quantity". ``old`` is the analysed table."""
+    rows = _features(as_frame(new, Script()), kinds.index.tolist())
+    numbers = kinds.index[kinds == "quantity"].tolist()
+    columns.refuse(_why_no_numbers(rows[name]) for name in numbers)
+    for name in numbers:
+        rows[name] = pd.to_numeric(rows[name].astype(object)).astype(float)
+        warn(*_about_numbers(rows[name], pd.to_numeric(old[name].astype(object))))
+    model, X = pipeline[-1], pipeline[:-1].transform(rows)
+    found = pd.DataFrame({"prediction": model.predict(X)}, index=getattr(new, "index", None))
+    if is_classifier(model):
+        task = scorer_for(model, X[:1]).task
+        place = task.labels.tolist().index(task.positive)
+        found["score"] = model.decision_function(X) * (1 if place else -1)
+        if hasattr(model, "predict_proba"):
+            found["probability"] = model.predict_proba(X)[:, place]
+    return found
+
+
+def _features(rows: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    if rows.empty:
+        raise ValueError("The new table has no rows.")
+    folded = {column.strip().casefold(): column for column in rows}
+    found = {name: name if name in rows else folded.get(name.strip().casefold()) for name in names}
+    if absent := [name for name, column in found.items() if column is None]:
+        raise ValueError(
+            f"The new rows lack the column(s) {absent}, which the model needs. They have "
+            f"{rows.columns[:12].tolist()}."
+        )
+    return pd.DataFrame({name: rows[column] for name, column in found.items()})
+
+
+def _why_no_numbers(column: pd.Series) -> str:
+    values = column.dropna().astype(object)
+    others = values[~np.isfinite(pd.to_numeric(values, errors="coerce").astype(float))]
+    if others.empty:
+        return ""
+    return (
+        f"Column {column.name!r} held numbers in the fit, but has {str(others.iloc[0])!r} in the "
+        "new rows. Mend or blank such cells."
+    )
+
+
+def _about_numbers(new: pd.Series, old: pd.Series) -> Iterator[str]:
+    if new.hasnans and not old.hasnans:
+        yield f"Gave the {new.isna().sum():,} missing value(s) of {new.name!r} the training median."
+    low, high = float(old.min()), float(old.max())
+    far = new[(new < low - FAR_OUT * (high - low)) | (new > high + FAR_OUT * (high - low))]
+    if len(far):
+        yield (
+            f"{new.name!r} ran from {low:g} to {high:g} in the fit, but {len(far):,} new row(s) "
+            f"have values such as {far.iloc[0]:g}. Check the units and the decimal mark."
+        )

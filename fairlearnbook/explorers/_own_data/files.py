@@ -1,0 +1,135 @@
+"""The part of the form that names a file and says how to read it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import PureWindowsPath
+from typing import Any, Self
+
+import ipywidgets as widgets
+import pandas as pd
+
+from ...datasets import load_adult_table
+from ...datasets._cells import USUAL_MISSING
+from ...datasets._files import too_large
+from ...datasets._source import Source, stamp
+from ...datasets.tables import MOST_MEGABYTES, Reader
+from ..controls import choice, look
+from .transfer import Upload
+
+EXAMPLE = Source("the first 3,000 rows of Adult", "fb.datasets.load_adult_table().iloc[:3000]")
+AUTOMATIC = {"work it out": None}
+MISSING = "; ".join(USUAL_MISSING)
+OPTIONS = ("sheet", "header", "decimal", "missing")
+
+
+@dataclass(frozen=True)
+class File:
+    """A path on the computer that runs the notebook, or an upload."""
+
+    path: str
+    upload: dict[str, Any] | None = None
+
+    @classmethod
+    def uploaded(cls, upload: dict[str, Any]) -> Self:
+        return cls(upload["name"], upload)
+
+    @property
+    def name(self) -> str:
+        return PureWindowsPath(self.path).name or self.path
+
+    def open(self) -> Reader:
+        if self.upload is None:
+            return Reader(self.path)
+        if self.upload["content"] is None:
+            raise too_large("The file is", MOST_MEGABYTES)
+        stream = BytesIO(self.upload["content"])
+        stream.name = self.path
+        return Reader(stream)
+
+
+class FileFields:
+    """``changed`` is called whenever there is something new to read."""
+
+    def __init__(self, changed: Callable[[], None]) -> None:
+        typed = {"continuous_update": False}
+        self.fields: dict[str, Any] = {
+            "upload": Upload(f"Upload a file (up to {MOST_MEGABYTES} MB)"),
+            "path": widgets.Text(placeholder="my_table.csv", **typed, **look("or give a path")),
+            "sheet": choice("Sheet", AUTOMATIC),
+            "header": choice("First row", AUTOMATIC | {"holds names": True, "holds data": False}),
+            "decimal": choice("Decimal mark", AUTOMATIC | {"point": ".", "comma": ","}),
+            "missing": widgets.Text(MISSING, **typed, **look("Missing values")),
+        }
+        self.fields["upload"].layout = look("")["layout"] | {"margin": "2px"}
+        self._changed, self._quiet = changed, False
+        self.file: File | None = None  # None is the example
+        self._reader: Reader | None = None
+        self._offer_sheets([])
+        self.fields["upload"].observe(self._take_upload, "value")
+        self.fields["path"].observe(self._take_path, "value")
+        for name in OPTIONS:
+            self.fields[name].observe(self._take_option, "value")
+
+    @property
+    def name(self) -> str:
+        return self.file.name if self.file else "adult"
+
+    @property
+    def described(self) -> str:
+        return repr(self.file.name) if self.file else EXAMPLE.name
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The arguments of ``read_table``."""
+        options = {name: self.fields[name].value for name in OPTIONS}
+        words = [word.strip() for word in re.split(r";|,(?!\d)", options["missing"])]
+        listed = list(filter(None, words))
+        return options | {"missing": None if listed == list(USUAL_MISSING) else listed}
+
+    def read(self) -> pd.DataFrame:
+        if self.file is None:
+            return stamp(load_adult_table().iloc[:3000], EXAMPLE)
+        if self._reader is None or self.file.upload is None:  # a file on the disk may have changed
+            self._reader = self.file.open()
+            self._offer_sheets([sheet.name for sheet in self._reader.sheets])
+        return self._reader.table(**self.options)
+
+    def choose(self, file: File | None) -> None:
+        """The options were chosen for one file, so they do not pass to another."""
+        if file is None or (self.file is not None and file.path != self.file.path):
+            self._offer_sheets([])
+            self._set("value", header=None, decimal=None, missing=MISSING)
+        if file is None or file.upload:
+            self._set("value", path="")
+        self.file, self._reader = file, None
+
+    def _set(self, trait: str, **values: object) -> None:
+        """Change fields without taking that for the reader's doing."""
+        self._quiet = True
+        try:
+            for name, value in values.items():
+                setattr(self.fields[name], trait, value)
+        finally:
+            self._quiet = False
+
+    def _offer_sheets(self, names: list[str]) -> None:
+        menu, options = self.fields["sheet"], (*AUTOMATIC.items(), *zip(names, names, strict=True))
+        if options != menu.options:
+            self._set("options", sheet=options)
+        menu.disabled = len(names) < 2
+
+    def _take_upload(self, _change: object) -> None:
+        for upload in self.fields["upload"].value:
+            self.choose(File.uploaded(upload))
+            self._changed()
+
+    def _take_path(self, _change: object) -> None:
+        if (path := self.fields["path"].value.strip().strip("\"'")) and not self._quiet:
+            self.choose(File(path))
+            self._changed()
+
+    def _take_option(self, _change: object) -> None:
+        if self.file and not self._quiet:
+            self._changed()
