@@ -2,7 +2,7 @@
 
 import pytest
 from book_files import ROOT
-from lab import find_chromium
+from lab import KERNEL, find_chromium
 from playwright.sync_api import expect
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
@@ -24,3 +24,13 @@ def serious_findings(page, within="html"):
         if rule["impact"] in ("serious", "critical")
         for node in rule["nodes"]
     ]
+
+
+def wait_until_true(page, condition):
+    """A widget holds its next message back while the kernel is busy with the last."""
+    ask = f"code => {KERNEL}.requestExecute({{code}}).done.then(reply => reply.content.status)"
+    for _ in range(100):
+        if page.evaluate(ask, f"assert {condition}") == "ok":
+            return
+        page.wait_for_timeout(200)
+    pytest.fail(f"It never came true that {condition}")

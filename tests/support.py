@@ -1,6 +1,7 @@
 """Data and oracles for the tests. Nothing here calls the package."""
 
 import numpy as np
+import pandas as pd
 from scipy import linalg
 from scipy.spatial.distance import cdist
 from scipy.stats import ortho_group
@@ -127,3 +128,20 @@ def left_out_in_earnest(K, V, penalty):
 
 def rate_gap(selected, s, rows):
     return np.ptp([selected[rows & (s == group)].mean() for group in np.unique(s)])
+
+
+def staff(n=400, seed=0):
+    """A table of people in which a higher grade, and being male, both help one to be hired."""
+    rng = np.random.default_rng(seed)
+    male, grade, skill = rng.random(n) < 0.5, rng.integers(1, 5, n), rng.normal(size=n)
+    return pd.DataFrame(
+        {
+            "skill": skill.round(3),
+            "hours": (35 + 6 * male + 3 * rng.normal(size=n)).round(1),
+            "grade": np.where(grade == 4, "top", grade.astype(str)),
+            "member": np.where(rng.random(n) < 0.5, "True", "False"),
+            "region": rng.choice(["EU", "NA", "APAC", "Moon"], n, p=[0.4, 0.3, 0.27, 0.03]),
+            "sex": np.where(male, "m", "f"),
+            "hired": np.where(2 * skill + grade + 2 * male + rng.normal(size=n) > 4, "yes", "no"),
+        }
+    )

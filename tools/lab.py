@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -47,15 +47,16 @@ def chromium() -> Iterator[Browser]:
 class Lab:
     """The book, started by its own launcher in ``folder``, on a free port of this computer."""
 
-    def __init__(self, browser: Browser, folder: Path, home: Path) -> None:
+    def __init__(self, browser: Browser, folder: Path, home: Path, wrapper: Sequence[str]) -> None:
         self.browser, self.folder, self.home = browser, folder, home
-        self.token = secrets.token_hex(16)
+        self.token, self.wrapper = secrets.token_hex(16), list(wrapper)
 
     def start(self) -> None:
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
-        command = [sys.executable, "-m", "fairlearnbook", "--dir", str(self.folder), *OPTIONS]
+        command = [*self.wrapper, sys.executable, "-m", "fairlearnbook"]
+        command += ["--dir", str(self.folder), *OPTIONS]
         command += [f"--port={port}", f"--IdentityProvider.token={self.token}"]
         private = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"], str(self.home))
         self.url, log = f"http://127.0.0.1:{port}/", self.home / "server.log"
@@ -131,8 +132,13 @@ def command(page: Page, name: str) -> None:
 
 
 @contextmanager
-def launch(folder: Path, settings: Mapping[str, str] = SETTINGS) -> Iterator[Lab]:
-    """A running ``Lab``, with a home of its own that holds these user settings."""
+def launch(
+    folder: Path, settings: Mapping[str, str] = SETTINGS, wrapper: Sequence[str] = ()
+) -> Iterator[Lab]:
+    """A running ``Lab``, with a home of its own that holds these user settings.
+
+    ``wrapper`` is a command that starts the server, as ``binder/start`` does.
+    """
     with TemporaryDirectory() as home, chromium() as browser:
         for name, content in settings.items():
             file = Path(home, "lab/user-settings/@jupyterlab", f"{name}.jupyterlab-settings")
@@ -140,7 +146,7 @@ def launch(folder: Path, settings: Mapping[str, str] = SETTINGS) -> Iterator[Lab
             file.write_text(content, encoding="utf-8")
         Path(home, "labconfig").mkdir()
         Path(home, "labconfig", "page_config.json").write_text(PAGE_CONFIG, encoding="utf-8")
-        lab = Lab(browser, folder, Path(home))
+        lab = Lab(browser, folder, Path(home), wrapper)
         try:
             lab.start()
             yield lab

@@ -17,7 +17,7 @@ from .choices import Record
 from .wording import shown
 
 GUESS, FREE, FAIR, SHUFFLED = MODELS = ("guess", "unconstrained", "fair", "fair, groups shuffled")
-N_SHUFFLES = 8
+N_SHUFFLES = 40
 HELD_OUT = 0.25
 CERTAINTY = 2  # standard errors
 
@@ -66,10 +66,8 @@ def baselines(trials: list[Trial]) -> pd.DataFrame:
     """A row for each split and model: its error, and the worst of each measure of unfairness."""
     rows = []
     for trial in trials:
-        rng, errors = np.random.default_rng(trial.seed), trial.losses()
-        free, fair = _unfairness(trial.ends)
-        shuffles = [_unfairness(_shuffled(trial.ends, rng))[1] for _ in range(N_SHUFFLES)]
-        found = [np.where(np.isnan(fair), np.nan, 0), free, fair, np.mean(shuffles, axis=0)]
+        errors, sizes = trial.losses(), _unfairness(_with_shuffles(trial))
+        found = [0 * sizes[1], sizes[0], sizes[1], sizes[2:].mean(axis=0)]  # NaN stays NaN
         for model, unfairness in zip(MODELS, found, strict=True):
             loss = errors.get(model, errors[FAIR]).mean()
             error = loss if trial.ends.task.classifies else np.sqrt(loss)
@@ -77,24 +75,29 @@ def baselines(trials: list[Trial]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["seed", "model", "error", "correlation", "gap"])
 
 
-def _unfairness(ends: Sweep) -> Array:
-    """For both models, the largest correlation and the largest gap that the criterion is about."""
-    with warnings.catch_warnings(action="ignore"):
-        table = measure_sweep(ends, n_bootstrap=0)
-    chosen = (
-        (table["metric"] == "correlation") & table["condition"].isin(list(ends.conditions)),
-        table["metric"].isin(RATES[ends.task.criterion]),
-    )
-    values = [table["value"].where(rows).to_numpy().reshape(2, -1) for rows in chosen]
-    return np.fmax.reduce(values, axis=2).T
+def _with_shuffles(trial: Trial) -> Sweep:
+    """More columns, with the fair scores dealt out at random among the criterion's rows.
 
-
-def _shuffled(ends: Sweep, rng: np.random.Generator) -> Sweep:
-    """The groups dealt out at random among the criterion's rows: all that is left is chance."""
-    order = np.arange(len(ends.y))
+    That cuts every tie to the groups, so all that is left to measure is chance.
+    """
+    ends, rng = trial.ends, np.random.default_rng(trial.seed)
+    models = [0, *[1] * (1 + N_SHUFFLES)]
+    scores = ends.scores[:, models]
     for rows in ends.conditions.values():
-        order[rows] = rng.permutation(order[rows])
-    return replace(ends, attributes=[replace(a, values=a.values[order]) for a in ends.attributes])
+        scores[rows, 2:] = rng.permuted(scores[rows, 2:], axis=0)
+    return replace(ends, scores=scores, epsilons=ends.epsilons[models], angles=ends.angles[models])
+
+
+def _unfairness(swept: Sweep) -> Array:
+    """For each model, the largest correlation and the largest gap that the criterion is about."""
+    with warnings.catch_warnings(action="ignore"):
+        table = measure_sweep(swept, n_bootstrap=0)
+    chosen = (
+        (table["metric"] == "correlation") & table["condition"].isin(list(swept.conditions)),
+        table["metric"].isin(RATES[swept.task.criterion]),
+    )
+    values = [table["value"].where(rows).to_numpy() for rows in chosen]
+    return np.fmax.reduce(np.reshape(values, (2, len(swept.angles), -1)), axis=2).T
 
 
 def beats_guessing(trials: list[Trial], model: str) -> bool:
@@ -111,8 +114,9 @@ def verdict(trials: list[Trial], table: pd.DataFrame, record: Record) -> list[st
     mean, task = table.groupby("model").mean(), trials[0].ends.task
     error, guess = mean["error"], f"{trials[0].guess!r}" if task.classifies else "the mean"
     kind = "an error" if task.classifies else "a root mean squared error"
+    where = f"Over {len(trials)} splits" if trials[1:] else "On one split"
     lines = [
-        f"Over {len(trials)} split(s), always guessing {guess} has {kind} of "
+        f"{where}, always guessing {guess} has {kind} of "
         f"{shown(error[GUESS])}, the unconstrained model {shown(error[FREE])} and the fair "
         f"model {shown(error[FAIR])}."
     ]

@@ -42,16 +42,6 @@ def execute(page, code):
     assert reply["status"] == "ok", reply["evalue"]
 
 
-def wait_until_true(page, condition):
-    """A widget holds its next message back while the kernel is busy with the last."""
-    ask = f"code => {KERNEL}.requestExecute({{code}}).done.then(reply => reply.content.status)"
-    for _ in range(100):
-        if page.evaluate(ask, f"assert {condition}") == "ok":
-            return
-        page.wait_for_timeout(200)
-    pytest.fail(f"It never came true that {condition}")
-
-
 def test_the_launcher_opens_the_tour_and_pictures_show_before_anything_runs(lab):
     with lab.open() as page:
         expect(page.locator("h1")).to_contain_text("A tour")
@@ -102,37 +92,6 @@ def test_fifty_quick_moves_end_on_the_right_frame_of_the_right_explorer(lab):
                 page.keyboard.press("Tab")
         page.keyboard.press("Enter")
         expect(first).to_contain_text("γ: 0.866")
-
-
-def test_an_uploaded_file_is_fitted_and_its_names_stay_text(lab, tmp_path):
-    rows = [f"{i % 7};{i * i % 11};{'<b>$a$</b>' if i % 3 else 'z'};{i % 12}" for i in range(200)]
-    file, huge = tmp_path / "table.csv", tmp_path / "huge.csv"
-    file.write_text("\n".join(["x;<i>w</i>;$s$;y", *rows]), encoding="utf-8")
-    huge.write_text("a,b\n" + "1,2\n" * 3_000_000, encoding="utf-8")
-    with lab.open("11_your_own_data.ipynb") as page:
-        run_all(page)
-        cell = page.locator(".jp-CodeCell:has(.flb)")
-        before = cell.get_by_role("status").text_content()
-        for upload, reply in ((huge, "larger than the limit of 10 MB"), (file, "Read 200 rows")):
-            with page.expect_file_chooser() as chooser:
-                cell.get_by_role("button", name="Upload").click()
-            chooser.value.set_files(upload)
-            expect(cell).to_contain_text(reply)
-        cell.get_by_label("Protected").select_option(label="$s$")
-        cell.get_by_role("button", name="Fit").click()
-        expect(cell).to_contain_text("Fitted 'y' on table.csv")
-        expect(cell.get_by_role("status")).not_to_have_text(before)
-        assert cell.locator(".widget-html :is(i, mjx-container)").count() == 0
-
-        cell.get_by_role("button", name="Reset", exact=True).click()  # the slider's, not the form's
-        cell.get_by_label("Decimal mark").select_option(label="comma")
-        cell.get_by_label("Decimal mark").select_option(label="work it out")
-        wait_until_true(page, "form.form['decimal'].index == 0 and len(form.table) == 200")
-        expect(cell.get_by_label("Decimal mark")).to_have_value("work it out")
-        cell.get_by_label("Criterion").press("m")
-        expect(cell).to_have_count(1)
-        cell.get_by_role("button", name="Reset the form").click()
-        expect(cell.get_by_role("status")).to_have_text(before)
 
 
 def test_python_and_the_browser_move_each_other(lab):

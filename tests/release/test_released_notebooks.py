@@ -12,8 +12,11 @@ from nbclient import NotebookClient
 
 from fairlearnbook.cli import main
 
+FORM = "The form starts with FairRidgeClassifier. test_form.py pins the paper's numbers."
 #: Cells that may print other numbers than they did, by release, file and index, with the reason.
 MAY_DIFFER = {
+    ("4139e8e", "11_your_own_data.ipynb", 5): FORM,
+    ("4139e8e", "11_your_own_data.ipynb", 7): FORM,
     ("4139e8e", "11_your_own_data.ipynb", 12): "It prints a script, which the next cell checks.",
 }
 NUMBER = re.compile(r"[-−]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?")

@@ -20,7 +20,10 @@ from .files import FileFields
 from .questions import Questions
 
 TASK = "Turn the model from predictive to fair. What does it cost, and whose scores move?"
-STYLE = ".flb-earlier { border-left: 4px dashed #888; padding-left: 0.6em; }"
+STYLE = """
+.flb-earlier { border-left: 4px dashed #888; padding-left: 0.6em; }
+.flb-keys .widget-select-multiple select { flex: none; }
+"""
 
 
 def own_data() -> "OwnData":

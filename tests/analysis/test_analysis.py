@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 from support import people
 
-from fairlearnbook import analyse_table, explorers
+from fairlearnbook import analyse_table
 
 X, y, s = people(240)
 TABLE = pd.DataFrame(
@@ -114,34 +114,3 @@ def test_names_match_whatever_their_case_and_stages_are_announced():
 def test_bad_input_gets_one_clear_message(changes, message):
     with pytest.raises(ValueError, match=message):
         analyse(**changes)
-
-
-def test_the_form_fits_a_file_and_survives_bad_input(tmp_path):
-    explorer, path = explorers.own_data(), tmp_path / "table.csv"
-    form, example = explorer.form, explorer.analysis
-    form["path"].value = str(tmp_path / "<b>missing.csv")
-    form["fit"].click()
-    assert "Cannot open" in explorer._status.value
-    assert "<b>" not in explorer._status.value
-
-    odd = TABLE.rename(columns={"sex": "<i>$\\sex$"}).replace({"m": "$\\m$", "f": "<script>"})
-    odd.to_csv(path, sep=";", decimal=",", index=False)
-    form["path"].value = f'"{path}"'
-    form["fit"].click()
-    assert "at least one protected" in explorer._status.value
-    assert explorer.analysis is example
-
-    explorer.controls["step"].value = 29
-    form["protected"].value, form["criterion"].value = ["<i>$\\sex$"], "equalized_odds"
-    form["fit"].click()
-    expected = analyse(criterion="equalized_odds")
-    assert_allclose(explorer.analysis.tradeoff["value"], expected.tradeoff["value"], atol=1e-6)
-    assert explorer.numbers["angle"] == pytest.approx(np.degrees(expected.angles[0]))
-    assert "<i>" not in explorer._report.value
-
-    odd.head(200).to_csv(path, index=False)
-    form["fit"].click()
-    assert len(explorer.analysis.test) == 50
-
-    explorer.reset()
-    assert_allclose(explorer.analysis.angles, example.angles)
