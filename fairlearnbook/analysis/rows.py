@@ -86,7 +86,12 @@ def _holds_groups(column: pd.Series, roles: Roles, record: Record) -> bool:
     name = column.name
     if name in roles.categories or name in roles.quantities:
         return name in roles.categories
-    if not columns.is_number(column) or column.nunique() <= MOST_DISCRETE_VALUES:
+    if not columns.is_number(column) or column.nunique() <= 2:
+        return True
+    if column.nunique() <= MOST_DISCRETE_VALUES:
+        record.notes.append(
+            f"Each value of {name!r} is a group. If they are amounts, add it to quantities=."
+        )
         return True
     if codes := columns.looks_like_codes(column):
         record.warnings.append(

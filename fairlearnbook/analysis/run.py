@@ -23,6 +23,7 @@ from .groups import group_table
 from .result import Analysis
 from .rows import FEWEST_IN_A_GROUP, Grouping, as_frame, has_text_names, usable_rows
 from .script import Script
+from .verdict import verdict
 
 STAGES = ("Checking the columns", "Fitting", "Measuring on held-out rows")
 GIVEN = "# This starts from `table`, the DataFrame that was analysed."
@@ -151,7 +152,7 @@ def analyse_table(
     return Analysis(
         *(pipeline, angles, curve, test, target, S, record.notes, record.warnings),
         code=script.text(f"table = {source.code}" if source else GIVEN),
-        verdict=yardstick.verdict(trials, baselines, record),
+        verdict=verdict(trials, baselines, record),
         baselines=baselines,
         groups=groups,
         table=table.copy() if isinstance(table, pd.DataFrame) else frame,

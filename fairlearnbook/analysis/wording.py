@@ -35,7 +35,7 @@ IN_THE_FORM = {
     r"epsilon=1 does nothing, and nor would any other": "the turn does nothing",
     r"epsilon=": "ε = ",
     r"\bX\b": "the rest of the table",
-    r"\by =": "the target",
+    r"\by =": "target =",
     r"\by\b": "the target",
 }
 # The reader's own words stand in quotation marks, and stay as they are.
@@ -51,7 +51,7 @@ def for_the_form(message: str) -> str:
             return found[0]
         words = list(IN_THE_FORM.values())[found.lastindex - 1]
         starts_a_sentence = re.search(r"(^|[.\n] ?)$", message[: found.start()])
-        return words[:1].upper() + words[1:] if starts_a_sentence and words[:1] == "t" else words
+        return words[:1].upper() + words[1:] if starts_a_sentence else words
 
     return _ANY.sub(reword, message)
 

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,10 @@ from ..evaluation.measures import RATES
 from ..evaluation.sweep import Sweep, sweep
 from ..evaluation.tables import measure_sweep
 from .choices import Record
-from .wording import shown
 
 GUESS, FREE, FAIR, SHUFFLED = MODELS = ("guess", "unconstrained", "fair", "fair, groups shuffled")
-N_SHUFFLES = 40
-HELD_OUT = 0.25
-CERTAINTY = 2  # standard errors
+N_SHUFFLES = 30
+MEASURES = ("correlation", "gap")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +33,12 @@ class Trial:
     def guess(self) -> object:
         return self.y_train.mode().tolist()[0] if self.ends.task.classifies else self.y_train.mean()
 
+    @cached_property
+    def unfairness(self) -> Array:
+        """By model, then as it is and in each shuffle, then by measure."""
+        return _unfairness(_with_shuffles(self.ends, self.seed)).reshape(2, -1, len(MEASURES))
+
+    @cached_property
     def losses(self) -> dict[str, Array]:
         """For each model, each held-out row's error: 0 or 1, or for a number its square."""
         y, scores, task = self.ends.y, self.ends.scores, self.ends.task
@@ -66,25 +71,25 @@ def baselines(trials: list[Trial]) -> pd.DataFrame:
     """A row for each split and model: its error, and the worst of each measure of unfairness."""
     rows = []
     for trial in trials:
-        errors, sizes = trial.losses(), _unfairness(_with_shuffles(trial))
-        found = [0 * sizes[1], sizes[0], sizes[1], sizes[2:].mean(axis=0)]  # NaN stays NaN
-        for model, unfairness in zip(MODELS, found, strict=True):
+        errors, (free, fair) = trial.losses, trial.unfairness
+        found = [0 * fair[0], free[0], fair[0], fair[1:].mean(axis=0)]  # NaN stays NaN
+        for model, sizes in zip(MODELS, found, strict=True):
             loss = errors.get(model, errors[FAIR]).mean()
             error = loss if trial.ends.task.classifies else np.sqrt(loss)
-            rows.append((trial.seed, model, error, *unfairness))
-    return pd.DataFrame(rows, columns=["seed", "model", "error", "correlation", "gap"])
+            rows.append((trial.seed, model, error, *sizes))
+    return pd.DataFrame(rows, columns=["seed", "model", "error", *MEASURES])
 
 
-def _with_shuffles(trial: Trial) -> Sweep:
-    """More columns, with the fair scores dealt out at random among the criterion's rows.
+def _with_shuffles(ends: Sweep, seed: int) -> Sweep:
+    """After each model, copies whose scores are dealt out at random among the criterion's rows.
 
     That cuts every tie to the groups, so all that is left to measure is chance.
     """
-    ends, rng = trial.ends, np.random.default_rng(trial.seed)
-    models = [0, *[1] * (1 + N_SHUFFLES)]
-    scores = ends.scores[:, models]
+    models, rng = np.repeat([0, 1], 1 + N_SHUFFLES), np.random.default_rng(seed)
+    scores, copies = ends.scores[:, models], np.diff(models, prepend=-1) == 0
     for rows in ends.conditions.values():
-        scores[rows, 2:] = rng.permuted(scores[rows, 2:], axis=0)
+        block = np.ix_(rows, copies)
+        scores[block] = rng.permuted(scores[block], axis=0)
     return replace(ends, scores=scores, epsilons=ends.epsilons[models], angles=ends.angles[models])
 
 
@@ -98,52 +103,3 @@ def _unfairness(swept: Sweep) -> Array:
     )
     values = [table["value"].where(rows).to_numpy() for rows in chosen]
     return np.fmax.reduce(np.reshape(values, (2, len(swept.angles), -1)), axis=2).T
-
-
-def beats_guessing(trials: list[Trial], model: str) -> bool:
-    """Whether the mean gain is clear of chance. Two splits share a quarter of their test rows."""
-    gains = np.array([losses[GUESS] - losses[model] for losses in map(Trial.losses, trials)])
-    shared = HELD_OUT + (1 - HELD_OUT) / len(trials)
-    gains /= np.abs(gains).max() or 1  # so that their squares cannot overflow
-    variance = gains.var(axis=1, ddof=1).mean() / gains.shape[1] * shared
-    return bool(gains.mean() > CERTAINTY * np.sqrt(variance))
-
-
-def verdict(trials: list[Trial], table: pd.DataFrame, record: Record) -> list[str]:
-    """The table in words. A model that is no better than guessing is a warning as well."""
-    mean, task = table.groupby("model").mean(), trials[0].ends.task
-    error, guess = mean["error"], f"{trials[0].guess!r}" if task.classifies else "the mean"
-    kind = "an error" if task.classifies else "a root mean squared error"
-    where = f"Over {len(trials)} splits" if trials[1:] else "On one split"
-    lines = [
-        f"{where}, always guessing {guess} has {kind} of "
-        f"{shown(error[GUESS])}, the unconstrained model {shown(error[FREE])} and the fair "
-        f"model {shown(error[FAIR])}."
-    ]
-    if beats_guessing(trials, FAIR):
-        kept = (error[GUESS] - error[FAIR]) / (error[GUESS] - min(error[FREE], error[FAIR]))
-        share = f"{kept:.0%}" if kept < 0.995 else "all"
-        lines.append(
-            f"So the fair model beats guessing, and keeps {share} of the unconstrained one's lead."
-        )
-    else:
-        cause = "Nor is the unconstrained one: the features tell too little, on these rows."
-        if beats_guessing(trials, FREE):
-            cause = (
-                "The unconstrained one is: much of what it knows is tied to the protected columns."
-            )
-        lines.append(f"So the fair model is not clearly better than guessing. {cause}")
-        record.warnings.append(
-            f"On held-out rows the fair model is not clearly better than always guessing {guess}, "
-            "which is perfectly fair and needs no data."
-        )
-    rates = " or ".join(rate.removesuffix("_gap") for rate in RATES[task.criterion])
-    names = {"correlation": "score's correlation", "gap": f"gap in {rates.replace('_', ' ')}"}
-    return lines + [_change(name, mean[key]) for key, name in names.items() if mean[key].count()]
-
-
-def _change(name: str, size: pd.Series) -> str:
-    return (
-        f"The {name} goes from {size[FREE]:.3f} to {size[FAIR]:.3f}. With the groups shuffled, "
-        f"chance alone gives {size[SHUFFLED]:.3f}."
-    )

@@ -61,6 +61,8 @@ def about_skill(model: Array, free: Array, y: Array, task: Task) -> Iterator[str
     if task.classifies and not _beats_majority(model > 0, y):
         if task.equalise == "scores" and _beats_chance(model, y):
             cause = "Its scores still rank the rows, so try a threshold of your own."
+        elif task.equalise == "decisions" and not _beats_majority(free > 0, y):
+            cause = "Nor are those of the unconstrained model. Use more rows or features."
         yield (
             "On left-out rows the model's labels are hardly better than giving everyone the "
             f"commoner one, which has an error of {min(y.mean(), 1 - y.mean()):.3f}. {cause}"

@@ -120,9 +120,14 @@ def _measures(
     for attribute in attributes:
         if len(np.unique(attribute.values)) < 2:
             _warn(f"{attribute.described} has one value in these rows, so its measures are NaN.")
-        for condition, rows in ({ALL_ROWS: everyone} | conditions).items():
+        row_sets = {ALL_ROWS: everyone} | conditions
+        if attribute.discrete:
+            purposes = {f"the correlation ({name})": rows for name, rows in row_sets.items()}
+            purposes |= {f"the {name.replace('_', ' ')} rate": r for name, r in rates.items()}
+            _warn_of_small_groups(attribute, purposes)
+        for condition, rows in row_sets.items():
             if attribute.discrete:
-                groups = _groups(attribute, rows, f"the correlation ({condition})")
+                groups = list(_groups(attribute, rows).values())
                 statistics = partial(_standardised_means, centred, squares, groups)
             else:
                 s = attribute.values - attribute.values.mean(dtype=float)
@@ -132,21 +137,28 @@ def _measures(
         if selected is None or not attribute.discrete:
             continue
         for rate, rows in rates.items():
-            groups = _groups(attribute, rows, f"the {rate.replace('_', ' ')} rate")
+            groups = list(_groups(attribute, rows).values())
             statistics = partial(_group_means, selected, groups)
             least = _least_margin(selected, groups)
             yield Measure(f"{rate}_rate_gap", attribute.name, ALL_ROWS, statistics, _range, least)
 
 
-def _groups(attribute: Attribute, rows: Mask, purpose: str) -> list[Mask]:
-    """The rows of each group, with a warning if some have too few."""
-    masks = {g: rows & (attribute.values == g) for g in np.unique(attribute.values).tolist()}
-    if small := [group for group, mask in masks.items() if mask.sum() < FEWEST_ROWS]:
+def _groups(attribute: Attribute, rows: Mask) -> dict[Any, Mask]:
+    return {g: rows & (attribute.values == g) for g in np.unique(attribute.values).tolist()}
+
+
+def _warn_of_small_groups(attribute: Attribute, purposes: dict[str, Mask]) -> None:
+    """One warning for all the measures in which the same groups have too few rows."""
+    affected: dict[tuple[Any, ...], list[str]] = {}
+    for purpose, rows in purposes.items():
+        masks = _groups(attribute, rows)
+        if small := tuple(group for group, mask in masks.items() if mask.sum() < FEWEST_ROWS):
+            affected.setdefault(small, []).append(purpose)
+    for small, names in affected.items():
         _warn(
-            f"Group(s) {small[:5]} of {attribute.described} have fewer than {FEWEST_ROWS} rows "
-            f"from which to measure {purpose}; a group with none is left out."
+            f"Group(s) {list(small[:5])} of {attribute.described} have fewer than {FEWEST_ROWS} "
+            f"rows from which to measure {' or '.join(names)}; a group with none is left out."
         )
-    return list(masks.values())
 
 
 def _warn(problem: str) -> None:

@@ -140,11 +140,12 @@ def compare_methods(
 def summary_figure(table: pd.DataFrame, metrics: Sequence[str], guess: float) -> Figure:
     """A panel for each metric, with the error of guessing to compare with."""
     with book_style():
-        figure = new_figure(min(3.4 * len(metrics) + 3.2, 9.4), 3.9)
+        figure = new_figure(min(3.4 * len(metrics) + 3.2, 9.4), 4.8)
         axes = figure.subplots(1, len(metrics), squeeze=False, sharey=True)[0]
         for ax, metric in zip(axes, metrics, strict=True):
             ax.axhline(guess, color=PALE, linestyle="-", label="guessing")
             plot_tradeoff(table, ax, metric=metric)
+            ax.legend(loc="upper left", bbox_to_anchor=(0, -0.2))
             ax.label_outer()
     return figure
 

@@ -39,7 +39,8 @@ def test_each_split_is_the_analysis_of_its_own_seed(target, dummy, error):
 
 
 @pytest.mark.parametrize(
-    ("criterion", "share"), [("statistical_parity", 1), ("equal_opportunity", 0.45)]
+    ("criterion", "share"),
+    [("statistical_parity", 1), ("equal_opportunity", np.mean(TABLE["hired"] == "yes"))],
 )
 def test_shuffled_groups_show_the_correlation_that_chance_gives(criterion, share):
     """Of n independent rows it is nearly |N(0, 1/n)|, whose mean is √(2/πn)."""
@@ -55,6 +56,19 @@ def test_the_verdict_says_whether_the_model_beats_guessing_and_why_not():
     analysis = analyse(tied)
     assert "The unconstrained one is:" in analysis.verdict[1]
     assert "not clearly better than always guessing" in analysis.warnings[-1]
+
+
+def test_the_verdict_tells_a_real_gap_from_chance():
+    table = staff(1000).assign(coin=np.random.default_rng(1).integers(2, size=1000))
+    meanings = [
+        analyse(table, **changes).verdict[2].rpartition(", so ")[2]
+        for changes in ({}, {"settings": {"epsilon": 0}}, {"protected": "coin"})
+    ]
+    assert meanings == [
+        "what is left could be chance.",
+        "what is left is more than chance.",
+        "these rows cannot show a difference between the groups, before or after.",
+    ]
 
 
 def test_coin_flips_are_seldom_said_to_beat_guessing():

@@ -145,10 +145,10 @@ def test_a_spreadsheet_would_take_no_text_for_a_formula_or_a_number():
 
 def test_the_forms_wording_names_fields_and_leaves_the_readers_words_alone():
     message = "X tells little of 'y', \"it's X\" or 'missing='. Add 'X' to categories=."
-    reworded = message.replace("X", "The rest of the table", 1).replace(
-        "categories=", "“Categories”"
+    assert for_the_form(message) == (
+        "The rest of the table tells little of 'y', \"it's X\" or 'missing='. "
+        "Add 'X' to “Categories”."
     )
-    assert for_the_form(message) == reworded
 
 
 @pytest.mark.parametrize(
