@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype
+from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_hashable, is_numeric_dtype
 from sklearn.tree import DecisionTreeRegressor
 
 from ..core.sdr import MOST_DISCRETE_VALUES
@@ -19,7 +19,7 @@ MOST_FEATURES = 500
 MOST_ENTRIES = 10_000_000
 NEAR_COPY = 0.8
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id\d*|uuid|index|key|no|nr|number|row)\.?$)|[a-z]I[dD]$")
-CODE_NAME = re.compile(r"(^|[\W_])(zip|postal|plz|fips)($|[\W_])|code$", re.I)
+POSTAL_NAME = re.compile(r"(^|[\W_])(zip|post|postal|plz|fips)[\W_]?(code)?($|\W)", re.I)
 
 
 @dataclass
@@ -44,6 +44,12 @@ def refuse(problems: Iterable[str]) -> None:
     if found := list(filter(None, problems)):
         heading = [f"{len(found)} columns cannot be used as they are."] * (len(found) > 1)
         raise ValueError("\n".join(heading + found))
+
+
+def why_nested(column: pd.Series) -> str:
+    if column.dtype == object and not all(map(is_hashable, column)):
+        return f"Column {column.name!r} holds lists or records. Flatten it, or leave it out."
+    return ""
 
 
 def why_no_quantity(column: pd.Series) -> str:
@@ -80,14 +86,25 @@ def why_unusable(column: pd.Series, marked: bool, remedy: str) -> str:
     return ""
 
 
-def looks_like_codes(column: pd.Series) -> bool:
-    """Whole numbers that are named as codes, or that are few, long, scattered and never round."""
+def holds_postal_codes(column: pd.Series) -> bool:
+    values = column.dropna().astype(float)
+    whole = np.isfinite(values).all() and not np.any(values % 1)
+    return bool(POSTAL_NAME.search(str(column.name)) and whole and values.min() >= 100)
+
+
+def about_codes(column: pd.Series) -> Iterator[str]:
+    """A quantity may be codes if it is named so, or is a few long, scattered, whole numbers."""
     values = np.unique(column.dropna().astype(float))
-    if not np.isfinite(values).all() or np.any(values % 1):
-        return False
+    if len(values) < 3 or not np.isfinite(values).all() or np.any(values % 1):
+        return
     scattered = len(values) <= min(MOST_CATEGORIES, len(column) / 5) < np.ptp(values) / 20
     never_round = values.min() >= 1000 and np.mean(values % 10 == 0) < 0.5
-    return bool(CODE_NAME.search(str(column.name)) or (scattered and never_round))
+    named = str(column.name).casefold().endswith("code") or holds_postal_codes(column)
+    if named or (scattered and never_round):
+        yield (
+            f"{column.name!r} is used as a quantity, but may hold codes. If it does, add it to "
+            "categories=."
+        )
 
 
 def choose_features(
@@ -102,12 +119,10 @@ def choose_features(
             continue
         remedy = "Merge its rare values, or leave it out."
         problems.append(why_unusable(column, name in roles.categories, remedy))
-        quantity = is_number(column) and name not in roles.categories
+        quantity = is_number(column) and name not in roles.categories and column.nunique() > 1
         (features.numbers if quantity else features.categories).append(name)
-        if quantity and not marked and column.nunique() > 2 and looks_like_codes(column):
-            record.warnings.append(
-                f"{name!r} is used as a quantity, but may hold codes. If so, add it to categories=."
-            )
+        if quantity and not marked:
+            record.warnings += about_codes(column)
     return features, problems
 
 
@@ -150,7 +165,8 @@ def about_preparation(features: Features, train: pd.DataFrame, test: pd.DataFram
 
 def _why_unused(column: pd.Series, seen: pd.Series, marked: bool, record: Record) -> str:
     """A column that the reader has ``marked`` as one kind or the other is taken for no ID."""
-    if seen.nunique() < 2:
+    ticked = column.nunique() == 1  # a box on a form: one value, or none
+    if seen.nunique(dropna=not ticked) < 2:
         reason = "it is constant or empty in the training rows"
     elif _is_date(seen) and not marked:
         reason = "it holds dates. Derive a number to use it"
@@ -182,7 +198,9 @@ def _is_id(column: pd.Series) -> bool:
         digits = values.astype(str).str.isdecimal().all()  # kept as text for their zeros
         return bool(digits or pd.to_numeric(values, errors="coerce").count() < len(values) / 2)
     counts_rows = float(values.max()) - float(values.min()) < 1.2 * len(values)
-    return bool((values % 1 == 0).all() and (counts_rows or ID_NAME.search(str(column.name))))
+    return bool(
+        (values.astype(float) % 1 == 0).all() and (counts_rows or ID_NAME.search(str(column.name)))
+    )
 
 
 def _explained(column: pd.Series, y: pd.Series) -> float:

@@ -1,5 +1,6 @@
 """Predicting for rows from another file, which may name and write things a little differently."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,11 +16,15 @@ from .rows import as_frame
 from .script import Script
 
 FAR_OUT = 5  # times the range of the analysed rows
+TINY = 1 / 20  # of their median size, for all of several new rows
+SEVERAL = 5
 
 
-def predict(pipeline: Pipeline, new: Any, old: pd.DataFrame, kinds: pd.Series) -> pd.DataFrame:
-    """``kinds`` says whether each feature is a "quantity". ``old`` is the analysed table."""
-    rows = _features(as_frame(new, Script()), kinds.index.tolist())
+def predict(pipeline: Pipeline, new: Any, old: pd.DataFrame, about: pd.DataFrame) -> pd.DataFrame:
+    """``old`` is the analysed table, and ``about`` has the role and the kind of its columns."""
+    rows, kinds = as_frame(new, Script()), about.loc[about["role"] == "feature", "kind"]
+    _check_positions(rows.columns.tolist(), about["role"])
+    rows = _features(rows, kinds.index.tolist())
     numbers = kinds.index[kinds == "quantity"].tolist()
     columns.refuse(_why_no_numbers(rows[name]) for name in numbers)
     for name in numbers:
@@ -34,6 +39,17 @@ def predict(pipeline: Pipeline, new: Any, old: pd.DataFrame, kinds: pd.Series) -
         if hasattr(model, "predict_proba"):
             found["probability"] = model.predict_proba(X)[:, place]
     return found
+
+
+def _check_positions(names: list[str], roles: pd.Series) -> None:
+    """With no header a column is known only by its place, so none may go but a last target."""
+    unnamed = all(re.fullmatch(r"column \d+", name) for name in [*names, *roles.index])
+    ends = roles.index[-2:] if roles.iloc[-1] == "target" else roles.index[-1:]
+    if unnamed and names and names[-1] not in ends:
+        raise ValueError(
+            f"The new rows have no header, and end at {names[-1]!r}, where the analysed ones end "
+            f"at {roles.index[-1]!r}. Keep every column in its place, even if it is empty."
+        )
 
 
 def _features(rows: pd.DataFrame, names: list[str]) -> pd.DataFrame:
@@ -65,6 +81,8 @@ def _about_numbers(new: pd.Series, old: pd.Series) -> Iterator[str]:
         yield f"Gave the {new.isna().sum():,} missing value(s) of {new.name!r} the training median."
     low, high = float(old.min()), float(old.max())
     far = new[(new < low - FAR_OUT * (high - low)) | (new > high + FAR_OUT * (high - low))]
+    if new.count() >= SEVERAL and 0 < new.abs().max() < TINY * old.abs().median():
+        far = new.dropna()
     if len(far):
         yield (
             f"{new.name!r} ran from {low:g} to {high:g} in the fit, but {len(far):,} new row(s) "

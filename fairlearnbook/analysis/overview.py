@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .choices import Roles
-from .columns import Features, is_number
+from .columns import Features, is_number, why_nested
 from .rows import Grouping
 from .script import literal
 
@@ -86,5 +86,10 @@ def column_table(
         | {roles.target: not classify}
     )
     kinds = {name: "quantity" if flag else "categories" for name, flag in quantity.items()}
-    counts = {"distinct": table.nunique(), "missing": table.isna().sum()}
+    distinct = {name: _count_distinct(column) for name, column in table.items()}
+    counts = {"distinct": distinct, "missing": table.isna().sum()}
     return pd.DataFrame({"role": role, "kind": kinds, **counts}, index=table.columns)
+
+
+def _count_distinct(column: pd.Series) -> int:
+    return int((column.dropna().astype(str) if why_nested(column) else column).nunique())

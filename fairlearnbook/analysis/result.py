@@ -38,9 +38,9 @@ class Analysis:
         A script that fits the same model. It reads the table too, if ``read_table`` did.
     verdict : list of str
         ``baselines``, in words.
-    baselines : DataFrame of shape (4 × n_splits, 5)
-        For each split's ``seed`` and each ``model``: the ``error``, and the largest ``correlation``
-        and ``gap`` in rates that the criterion is about.
+    baselines : DataFrame of shape (4 × n_splits × n_attributes, 6)
+        For each split's ``seed``, each ``attribute`` and each ``model``: the ``error``, and the
+        largest ``correlation`` and ``gap`` in rates that the criterion is about.
     groups : DataFrame of shape (n_groups × n_measures, 10)
         Each ``attribute`` and ``group``, and its ``size`` in the whole table. For each ``model``
         and ``metric``: the held-out ``rows`` that it rests on, its ``value``, a 95% interval from
@@ -87,8 +87,7 @@ class Analysis:
             The ``prediction``. A classifier adds the positive class's ``score``, which selects a
             row if it is above 0, and its ``probability`` unless the model is for decisions.
         """
-        kinds = self.columns.loc[self.columns["role"] == "feature", "kind"]
-        return new_rows.predict(self.pipeline, table, self.table.rename(columns=str), kinds)
+        return new_rows.predict(self.pipeline, table, self.table.rename(columns=str), self.columns)
 
     def report(
         self,

@@ -5,6 +5,7 @@ from typing import Any
 
 import narwhals.stable.v2 as nw
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from ..core.checks import check_choice, check_count
 from ..core.sdr import MOST_DISCRETE_VALUES
@@ -56,7 +57,11 @@ def usable_rows(
     rows: pd.DataFrame, roles: Roles, grouping: Grouping, script: Script, record: Record
 ) -> tuple[pd.DataFrame, dict[str, bool]]:
     """The rows to analyse, and for each protected column whether it holds groups."""
-    if digits := [name for name in roles.quantities if not columns.is_number(rows[name])]:
+    used = rows.drop(columns=set(roles.leave_out) - {roles.target, *roles.protected})
+    columns.refuse(columns.why_nested(column) for _, column in used.items())
+    decimals = [name for name, column in used.items() if infer_dtype(column) == "decimal"]
+    amounts = [name for name in {*roles.quantities, *decimals} if name not in roles.categories]
+    if digits := sorted(name for name in amounts if not columns.is_number(rows[name])):
         columns.refuse(columns.why_no_quantity(rows[name]) for name in digits)
         rows = script.take(steps.read_as_numbers, rows, digits=digits)
     discrete = {name: _holds_groups(rows[name], roles, record) for name in roles.protected}
@@ -93,12 +98,11 @@ def _holds_groups(column: pd.Series, roles: Roles, record: Record) -> bool:
             f"Each value of {name!r} is a group. If they are amounts, add it to quantities=."
         )
         return True
-    if codes := columns.looks_like_codes(column):
-        record.warnings.append(
-            f"The numbers of {name!r} look like codes, so they are protected as groups. If they "
-            "are amounts, add it to quantities=."
-        )
-    return codes
+    if columns.holds_postal_codes(column):
+        record.notes.append(f"{name!r} holds postal codes, so each of its values is a group.")
+        return True
+    record.warnings += columns.about_codes(column)
+    return False
 
 
 def combination_name(names: list[str], taken: Any) -> str:

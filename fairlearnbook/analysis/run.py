@@ -131,7 +131,7 @@ def analyse_table(
         )
         parts = {"protected": S, "numbers": features.numbers, "categories": features.categories}
 
-        with _recorded(record):
+        with recorded(record.warnings):
             announce(STAGES[1])
             fair = script.construct("fair", kind, arguments)
             pipeline = script.take(steps.fit, fair, train, target=target, **parts)
@@ -181,10 +181,11 @@ def _stages(progress: Callable[[str], object] | None) -> Iterator[Callable[[str]
 
 
 @contextmanager
-def _recorded(record: Record) -> Iterator[None]:
+def recorded(messages: list[str]) -> Iterator[None]:
+    """Add the block's warnings to this list, each once, in place of showing them."""
     with warnings.catch_warnings(record=True, action="always", category=FairnessWarning) as caught:
         yield
-    record.warnings += dict.fromkeys(str(warning.message) for warning in caught)
+    messages += dict.fromkeys(str(warning.message) for warning in caught)
 
 
 def _is_classification(y: pd.Series, roles: Roles) -> bool:
@@ -195,6 +196,11 @@ def _is_classification(y: pd.Series, roles: Roles) -> bool:
         raise ValueError(
             f"The target {y.name!r} has {len(counts)} value(s), such as "
             f"{counts.index[:4].tolist()}. It must have two classes, or be a varying number."
+        )
+    if len({isinstance(label, str) for label in counts.index}) > 1:
+        raise ValueError(
+            f"The target {y.name!r} mixes text with numbers: {counts.index.tolist()}. Write both "
+            "classes in one way."
         )
     if len(counts) == 2 and counts.min() < 4:
         raise ValueError(

@@ -16,8 +16,10 @@ CERTAINTY = 2  # standard errors
 
 def verdict(trials: list[Trial], baselines: pd.DataFrame, record: Record) -> list[str]:
     """A model that is no better than guessing is a warning as well."""
-    mean = baselines.groupby("model").mean()
-    return [*_about_errors(trials, mean["error"], record), *_about_fairness(trials, mean)]
+    lines = list(_about_errors(trials, baselines.groupby("model")["error"].mean(), record))
+    for attribute, rows in baselines.groupby("attribute", sort=False):
+        lines += _about_fairness(trials, attribute, rows.groupby("model")[list(MEASURES)].mean())
+    return lines
 
 
 def _beyond_chance(excess: float, variance: float, n_splits: int) -> bool:
@@ -59,22 +61,32 @@ def _about_errors(trials: list[Trial], error: pd.Series, record: Record) -> Iter
     )
 
 
-def _about_fairness(trials: list[Trial], mean: pd.DataFrame) -> Iterator[str]:
-    rates = [rate.removesuffix("_rate_gap") for rate in RATES[trials[0].ends.task.criterion]]
-    names = ("score's correlation", f"gap in {' or '.join(rates).replace('_', ' ')} rate")
-    by_measure = np.transpose([trial.unfairness for trial in trials], (3, 1, 0, 2))
-    for measure, name, models in zip(MEASURES, names, by_measure, strict=True):
-        size = mean[measure]
-        if not size.count():
-            continue
-        before, after = map(_is_real, models)
+def _about_fairness(trials: list[Trial], attribute: str, mean: pd.DataFrame) -> Iterator[str]:
+    by_measure = np.transpose([trial.unfairness[attribute] for trial in trials], (3, 1, 0, 2))
+    correlation, gap, weighted = ([_is_real(model) for model in models] for models in by_measure)
+    if not mean["correlation"].count():
+        yield f"For {attribute!r}, fairness cannot be measured: too few of its groups are held out."
+        return
+    yield _change(f"For {attribute!r}, the score's correlation", mean["correlation"], *correlation)
+    if mean["gap"].count():
+        rates = [rate.removesuffix("_rate_gap") for rate in RATES[trials[0].ends.task.criterion]]
+        name = f"Its gap in {' or '.join(rates).replace('_', ' ')} rate"
+        blurred = weighted[1] and not gap[1]
+        yield _change(name, mean["gap"], gap[0] or weighted[0], gap[1], blurred)
+
+
+def _change(name: str, size: pd.Series, before: bool, after: bool, blurred: bool = False) -> str:
+    """``before`` and ``after`` say whether the measure is more than chance."""
+    if blurred:
+        meaning = "but with each group weighed by its size, what is left is more than chance"
+    elif before or after:
+        meaning = f"so what is left {'is more than' if after else 'could be'} chance"
+    else:
         meaning = "so these rows cannot show a difference between the groups, before or after"
-        if before or after:
-            meaning = f"so what is left {'is more than' if after else 'could be'} chance"
-        yield (
-            f"The {name} goes from {size[FREE]:.3f} to {size[FAIR]:.3f}. With the groups shuffled "
-            f"it is {size[SHUFFLED]:.3f}, {meaning}."
-        )
+    return (
+        f"{name} goes from {size[FREE]:.3f} to {size[FAIR]:.3f}. With the groups shuffled it is "
+        f"{size[SHUFFLED]:.3f}, {meaning}."
+    )
 
 
 def _is_real(sizes: np.ndarray) -> bool:

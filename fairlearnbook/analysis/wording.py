@@ -8,6 +8,7 @@ import numpy as np
 IN_THE_FORM = {
     r"Pass decimal='\.' or decimal=',' to read_table": "Choose the “Decimal mark”",
     r"pass missing= a list": "give “Missing values” a list",
+    r"pass encoding= the right one": "choose its “Encoding”",
     r"pass sheet= its name": "choose its “Sheet”",
     r"; or, with memory to spare, pass a larger max_megabytes to read_table": "",
     r"protected is empty": "“Protected” is empty",

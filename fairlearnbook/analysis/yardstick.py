@@ -34,9 +34,19 @@ class Trial:
         return self.y_train.mode().tolist()[0] if self.ends.task.classifies else self.y_train.mean()
 
     @cached_property
-    def unfairness(self) -> Array:
-        """By model, then as it is and in each shuffle, then by measure."""
-        return _unfairness(_with_shuffles(self.ends, self.seed)).reshape(2, -1, len(MEASURES))
+    def unfairness(self) -> dict[str, Array]:
+        """For each attribute: by model, then as it is and in each shuffle, then by measure.
+
+        After ``MEASURES`` comes the correlation of the decisions. It weighs each group by its
+        size, so it can show a difference that one tiny group would hide from the gap.
+        """
+        swept = _with_shuffles(self.ends, self.seed)
+        decided = replace(swept, scores=(swept.scores > 0).astype(float))
+        scores, decisions = _unfairness(swept), _unfairness(decided)
+        return {
+            name: np.column_stack([sizes, decisions[name][:, 0]]).reshape(2, 1 + N_SHUFFLES, -1)
+            for name, sizes in scores.items()
+        }
 
     @cached_property
     def losses(self) -> dict[str, Array]:
@@ -68,16 +78,16 @@ def more_trials(seeds: range, attempt: Callable[[int], Trial], record: Record) -
 
 
 def baselines(trials: list[Trial]) -> pd.DataFrame:
-    """A row for each split and model: its error, and the worst of each measure of unfairness."""
+    """A row for each split, attribute and model: its error, and its measures of unfairness."""
     rows = []
     for trial in trials:
-        errors, (free, fair) = trial.losses, trial.unfairness
-        found = [0 * fair[0], free[0], fair[0], fair[1:].mean(axis=0)]  # NaN stays NaN
-        for model, sizes in zip(MODELS, found, strict=True):
-            loss = errors.get(model, errors[FAIR]).mean()
-            error = loss if trial.ends.task.classifies else np.sqrt(loss)
-            rows.append((trial.seed, model, error, *sizes))
-    return pd.DataFrame(rows, columns=["seed", "model", "error", *MEASURES])
+        for attribute, (free, fair) in trial.unfairness.items():
+            found = [0 * fair[0], free[0], fair[0], fair[1:].mean(axis=0)]  # NaN stays NaN
+            for model, sizes in zip(MODELS, found, strict=True):
+                loss = trial.losses.get(model, trial.losses[FAIR]).mean()
+                error = loss if trial.ends.task.classifies else np.sqrt(loss)
+                rows.append((trial.seed, attribute, model, error, *sizes[: len(MEASURES)]))
+    return pd.DataFrame(rows, columns=["seed", "attribute", "model", "error", *MEASURES])
 
 
 def _with_shuffles(ends: Sweep, seed: int) -> Sweep:
@@ -93,13 +103,16 @@ def _with_shuffles(ends: Sweep, seed: int) -> Sweep:
     return replace(ends, scores=scores, epsilons=ends.epsilons[models], angles=ends.angles[models])
 
 
-def _unfairness(swept: Sweep) -> Array:
-    """For each model, the largest correlation and the largest gap that the criterion is about."""
+def _unfairness(swept: Sweep) -> dict[str, Array]:
+    """For each attribute and model, the largest correlation and gap that the criterion is about."""
     with warnings.catch_warnings(action="ignore"):
         table = measure_sweep(swept, n_bootstrap=0)
     chosen = (
         (table["metric"] == "correlation") & table["condition"].isin(list(swept.conditions)),
         table["metric"].isin(RATES[swept.task.criterion]),
     )
-    values = [table["value"].where(rows).to_numpy() for rows in chosen]
-    return np.fmax.reduce(np.reshape(values, (2, len(swept.angles), -1)), axis=2).T
+    found = {}
+    for name in (attribute.name for attribute in swept.attributes):
+        values = [table["value"].where(rows & (table["attribute"] == name)) for rows in chosen]
+        found[name] = np.fmax.reduce(np.reshape(values, (2, len(swept.angles), -1)), axis=2).T
+    return found

@@ -1,11 +1,13 @@
 """From columns of text to numbers, dates and categories."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from string import ascii_lowercase
 
+import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype, is_string_dtype
 
 from . import _codes
 
@@ -49,6 +51,7 @@ def convert(
     separator: str,
     decimal: str | None,
     missing: Sequence[object] | None,
+    like: pd.DataFrame | None,
     notes: list[str],
 ) -> pd.DataFrame:
     """Give each column its type. The index holds line numbers, for the messages."""
@@ -68,20 +71,21 @@ def convert(
     )
     codes = {name: _codes.reason(cells, decimal, commas) for name, cells in values.items()}
     notes += [f"{name!r} stays text, because {why}." for name, why in codes.items() if why]
+    before = {} if like is None else {str(n).casefold(): column for n, column in like.items()}
+    known = {name: before[name.casefold()] for name in values if name.casefold() in before}
+    codes |= {name: "it is text in like" for name, column in known.items() if is_string_dtype(column.dtype)}
     readings = {name: "" if codes[name] else _decimal_marks(c) for name, c in values.items()}
     evidence = {marks for marks in readings.values() if len(marks) == 1}
-    decimal = decimal or (evidence.pop() if len(evidence) == 1 else None)
+    usual = evidence.pop() if len(evidence) == 1 else None
     columns = {}
     for name, column in text.items():
         if marks := readings[name]:
-            mark = (
-                marks
-                if len(marks) == 1
-                else decimal or _guess_mark(name, values[name], separator, notes)
-            )
+            mark = marks if len(marks) == 1 else decimal
+            mark = mark or _nearer_mark(values[name], known.get(name)) or usual
+            mark = mark or _guess_mark(name, values[name], separator, notes)
             columns[name] = _numbers(column, values[name], mark, notes)
             notes += _codes.about_sentinels(name, columns[name])
-        elif all(DATE.fullmatch(cell) for cell in values[name]):
+        elif values[name] and all(DATE.fullmatch(cell) for cell in values[name]):
             columns[name] = _dates(column.where(column.isin(values[name])), notes)
         else:
             columns[name] = _categories(column, values[name], bool(codes[name]), notes)
@@ -93,6 +97,22 @@ def _decimal_marks(cells: list[str]) -> str:
     return "".join(
         mark for mark, number in _NUMBER.items() if all(number.fullmatch(_bare(c)) for c in cells)
     )
+
+
+def _nearer_mark(cells: list[str], before: pd.Series | None) -> str:
+    """The mark that brings the cells nearer in size to earlier ones. The two differ 1,000-fold."""
+    if before is None or not is_numeric_dtype(before) or not before.any():
+        return ""
+
+    def size(numbers: Iterable[float]) -> float:
+        return float(np.median([np.log(abs(number)) for number in numbers if number] or [0]))
+
+    wanted = size(before.dropna())
+    return min(".,", key=lambda mark: abs(size(float(_digits(c, mark)) for c in cells) - wanted))
+
+
+def _digits(cell: str, mark: str) -> str:
+    return re.sub(rf"[^-+\deE{mark}]", "", _bare(cell)).replace(",", ".")
 
 
 def _guess_mark(name: str, cells: list[str], separator: str, notes: list[str]) -> str:
@@ -109,7 +129,7 @@ def _guess_mark(name: str, cells: list[str], separator: str, notes: list[str]) -
 
 
 def _numbers(column: pd.Series, cells: list[str], mark: str, notes: list[str]) -> pd.Series:
-    plain = {c: re.sub(rf"[^-+\deE{mark}]", "", _bare(c)).replace(",", ".") for c in cells}
+    plain = {cell: _digits(cell, mark) for cell in cells}
     if changed := next(
         (cell for cell in cells if plain[cell] != cell or re.match(r"0\d", cell)), None
     ):

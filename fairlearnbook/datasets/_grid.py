@@ -21,8 +21,10 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def decode(content: bytes, notes: list[str]) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+def decode(content: bytes, chosen: str | None, notes: list[str]) -> str:
+    if chosen:
+        encodings = [chosen]
+    elif content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
     elif content.count(0) > len(content) / 4:  # UTF-16 without its mark: every other byte is zero
         encodings = ["utf-16-be" if content[0] == 0 else "utf-16-le"]
@@ -35,11 +37,13 @@ def decode(content: bytes, notes: list[str]) -> str:
             continue
         if not re.search(r"[\x00-\x08\x0e-\x19]", text):
             if encoding != "utf-8-sig":
-                notes.append(f"Read the text as {encoding}.")
-            return text.rstrip("\x1a")
+                guessed = encoding == "windows-1252" and not chosen
+                doubt = guessed * " If its letters look wrong, pass encoding= the right one."
+                notes.append(f"Read the text as {encoding}.{doubt}")
+            return text.removeprefix("\ufeff").rstrip("\x1a")
     raise ValueError(
-        "The file is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook or parquet. "
-        "Save the table as 'CSV UTF-8' or as xlsx."
+        f"The file is not text in {chosen or 'UTF-8, UTF-16 or Windows-1252'}, nor a workbook or "
+        "parquet. Save the table as 'CSV UTF-8' or as xlsx, or pass encoding= the right one."
     )
 
 

@@ -96,6 +96,15 @@ def _counts_columns(row: Row) -> bool:
     return in_a_run and (start == 0 or start >= FIRST_YEAR)
 
 
+def told_apart(names: Row, top: list[Row]) -> Row:
+    """A name that spans several columns, with what the other header rows say of each."""
+    counts, cells = Counter(names.cells), []
+    for j, name in enumerate(names.cells):
+        parts = dict.fromkeys(row.cells[j] for row in top if j < len(row.cells))
+        cells.append(" ".join(filter(None, parts)) if name and counts[name] > 1 else name)
+    return Row(names.line, cells)
+
+
 def unique_names(titles: dict[int, str]) -> list[str]:
     """A name for each numbered column. No two differ only in case."""
     taken: dict[str, str] = {}

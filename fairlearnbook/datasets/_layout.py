@@ -7,7 +7,7 @@ import pandas as pd
 
 from ._cells import MISSING, is_number
 from ._grid import Row
-from ._header import MOST_TITLE_ROWS, find_header, unique_names
+from ._header import MOST_TITLE_ROWS, find_header, told_apart, unique_names
 
 TOTALS = re.compile(r"(grand |sub)?totals?:?|sum", re.I)
 FEWEST_ROWS = 2  # a header and one row of data
@@ -24,7 +24,11 @@ def to_table(rows: list[Row], header: bool | None, notes: list[str]) -> pd.DataF
         if row is not names:
             words = " ".join(filter(None, row.cells))[:40]
             notes.append(f"Skipped line {row.line}, which is not part of the table: {words!r}.")
-    return _assemble(names, _only_data(names, body, notes), width, notes)
+    body = _only_data(names, body, notes)
+    if names and (longer := told_apart(names, rows[start : start + n_top])) != names:
+        notes.append("Told repeated names apart by the other header rows.")
+        names = longer
+    return _assemble(names, body, width, notes)
 
 
 def _without_empty_rows(rows: list[Row], notes: list[str]) -> list[Row]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import PureWindowsPath
-from typing import Any
 
 import pandas as pd
 
 from . import _cells, _files, _grid, _layout, _parquet, _sheets, _workbooks
 from ._files import File
+from ._options import Options
 from ._source import Source, stamp
 
 MOST_MEGABYTES = 10
@@ -25,6 +26,8 @@ def read_table(
     decimal: str | None = None,
     sheet: str | None = None,
     missing: Sequence[str | float] | None = None,
+    encoding: str | None = None,
+    like: pd.DataFrame | None = None,
     checksum: str | None = None,
     max_megabytes: float = MOST_MEGABYTES,
     verbose: bool = True,
@@ -48,6 +51,11 @@ def read_table(
     missing : list of str or numbers, or None
         What stands for a missing value, in place of ``?``, ``NA``, ``N/A``, ``NaN``, ``null``, a
         dash and a full stop. Empty cells and a spreadsheet's errors are always missing.
+    encoding : str or None
+        That of a text file, such as "gb18030". None tries UTF-8, UTF-16 and Windows-1252.
+    like : DataFrame of shape (n_other, n_other_columns) or None
+        A table of which this file holds more rows. A column that is text there stays text, and
+        ``1.234`` is read as whichever number is nearer to those of its column there.
     checksum : str or None
         As an analysis prints it in its code, to read exactly the file that was analysed: from
         memory if this Python has read it, else from the current folder or from ``path``.
@@ -62,7 +70,7 @@ def read_table(
         The table. All that was done to read it is listed in ``table.attrs["notes"]``.
     """
     reader = Reader(path, max_megabytes, checksum)
-    table = reader.table(header=header, decimal=decimal, sheet=sheet, missing=missing)
+    table = reader.table(Options(header, decimal, sheet, missing, encoding), like)
     if verbose:
         print(*table.attrs["notes"], sep="\n")
     return table
@@ -89,36 +97,35 @@ class Reader:
             if self._kind in WORKBOOKS:
                 self.sheets = _workbooks.read_sheets(self._inner, self._kind, budget)
 
-    def table(
-        self, *, header: Any = None, decimal: Any = None, sheet: Any = None, missing: Any = None
-    ) -> pd.DataFrame:
-        _check_options(header, decimal, sheet, missing)
-        missing, notes = None if missing is None else list(map(str, missing)), self._notes.copy()
+    def table(self, options: Options, like: pd.DataFrame | None = None) -> pd.DataFrame:
+        if not isinstance(like, pd.DataFrame | None):
+            raise ValueError("like must be a DataFrame, such as one that read_table returned.")
+        notes = self._notes.copy()
         with self._budget() as budget:
-            text, separator = self._text(header, sheet, budget, notes)
+            text, separator = self._text(options, budget, notes)
         _check_width(text.shape[1])
-        table = _cells.convert(text, separator, decimal, missing, notes)
+        table = _cells.convert(text, separator, options.decimal, options.missing, like, notes)
         table.attrs["notes"] = [f"Read {len(table):,} rows and {table.shape[1]} columns.", *notes]
-        if self.path is None:
+        if self.path is None or like is not None:  # then no one call gives it again
             return table
-        code = self._call(header=header, decimal=decimal, sheet=sheet, missing=missing)
-        return stamp(table, Source(PureWindowsPath(self.path).name, code))
+        return stamp(table, Source(PureWindowsPath(self.path).name, self._call(options)))
 
     def _text(
-        self, header: bool | None, sheet: str | None, budget: _sheets.Budget, notes: list[str]
+        self, options: Options, budget: _sheets.Budget, notes: list[str]
     ) -> tuple[pd.DataFrame, str]:
         """The table with every cell as text, and the separator if it had one."""
         if self._kind in WORKBOOKS:
-            chosen = _sheets.choose(self.sheets, sheet, notes)
+            chosen = _sheets.choose(self.sheets, options.sheet, notes)
             rows, separator = _sheets.rows_of(chosen, budget, notes), ""
-        elif sheet is not None:
-            raise ValueError(f"The file is no workbook, so it has no sheet {sheet!r}.")
+        elif options.sheet is not None:
+            raise ValueError(f"The file is no workbook, so it has no sheet {options.sheet!r}.")
         elif self._kind == "parquet":
             return _parquet.read_text(self._inner, self._most_bytes, budget), ""
         else:
-            rows, separator = _grid.text_rows(_grid.decode(self._inner, notes), notes)
+            decoded = _grid.decode(self._inner, options.encoding, notes)
+            rows, separator = _grid.text_rows(decoded, notes)
         _check_width(max((len(row.cells) for row in rows), default=0))
-        return _layout.to_table(rows, header, notes), separator
+        return _layout.to_table(rows, options.header, notes), separator
 
     @contextmanager
     def _budget(self) -> Iterator[_sheets.Budget]:
@@ -127,23 +134,15 @@ class Reader:
         except OverflowError:
             raise _files.too_large("As text, the table would be", self._limit) from None
 
-    def _call(self, **options: Any) -> str:
+    def _call(self, options: Options) -> str:
         """The call of ``read_table`` that gives the same table."""
-        options["max_megabytes"] = None if self._limit == MOST_MEGABYTES else self._limit
-        options |= {"checksum": _files.remember(self.content), "verbose": False}
-        given = "".join(f", {key}={value!r}" for key, value in options.items() if value is not None)
+        arguments = asdict(options) | {
+            "max_megabytes": None if self._limit == MOST_MEGABYTES else self._limit,
+            "checksum": _files.remember(self.content),
+            "verbose": False,
+        }
+        given = "".join(f", {k}={value!r}" for k, value in arguments.items() if value is not None)
         return f"fb.datasets.read_table({self.path!r}{given})"
-
-
-def _check_options(header: Any, decimal: Any, sheet: Any, missing: Any) -> None:
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.', ',' or None; got {decimal!r}.")
-    if not isinstance(header, bool | None):
-        raise ValueError(f"header must be True, False or None; got {header!r}.")
-    if not isinstance(sheet, str | None):
-        raise ValueError(f"sheet must be the name of a sheet, or None; got {sheet!r}.")
-    if not isinstance(missing, list | tuple | set | None):
-        raise ValueError(f"missing must be a list, such as ['?', -99], or None; got {missing!r}.")
 
 
 def _check_width(width: int) -> None:

@@ -1,5 +1,7 @@
 """Every choice of ``analyse_table`` does what it says, and its code does the same."""
 
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -95,8 +97,7 @@ def test_small_groups_are_kept_merged_or_dropped_and_the_record_says_so():
     assert all(f"'Moon' ({size['Moon']})" in repr(a) for a in (kept, merged, dropped))
 
 
-@pytest.mark.parametrize("name", ["zip", "place"])
-@pytest.mark.parametrize("written", ["{:05}", "{}"])
+@pytest.mark.parametrize(("name", "written"), [("place", "{:05}"), ("Zip code", "{}")])
 def test_postal_codes_are_groups(name, written, tmp_path):
     TABLE.assign(**{name: list(map(written.format, PLACES))}).to_csv(
         tmp_path / "t.csv", index=False
@@ -104,6 +105,25 @@ def test_postal_codes_are_groups(name, written, tmp_path):
     analysis = analyse(fb.datasets.read_table(tmp_path / "t.csv"), protected=name)
     assert set(analysis.groups["group"]) == set(map(written.format, ZIPS))
     assert analysis.tradeoff.query("metric == 'correlation'")["value"].iloc[0] > 0.15
+
+
+def test_other_scattered_numbers_stay_a_quantity_with_a_warning():
+    analysis = analyse(TABLE.assign(pay=PLACES), protected="pay")
+    assert "'pay' (as a quantity)" in repr(analysis) and "may hold codes" in analysis.warnings[0]
+
+
+@pytest.mark.parametrize("tick", ["Yes", 1])
+def test_a_box_that_is_ticked_or_blank_is_a_feature(tick):
+    ticks = pd.Series(tick, TABLE.index).where(TABLE["hired"] == "yes")
+    analysis = analyse(TABLE[["sex", "hired", "hours"]].assign(ticked=ticks))
+    assert analysis.baselines.set_index("model").loc["unconstrained", "error"] == 0
+
+
+def test_how_the_numbers_are_stored_changes_nothing():
+    exact = TABLE.assign(hours=TABLE["hours"].map(str).map(Decimal), lists=[[1], [2, 3]] * 200)
+    arrow = TABLE.convert_dtypes(dtype_backend="pyarrow")
+    for other in (analyse(exact, leave_out="lists"), analyse(arrow)):
+        assert other.angles == pytest.approx(analyse().angles)
 
 
 def test_a_column_can_be_marked_as_categories_or_as_a_quantity():
@@ -148,6 +168,8 @@ def test_every_unusable_column_is_named_at_once():
         ({"small_groups": "hide"}, "small_groups must be one of"),
         ({"quantities": "grade"}, "has text such as 'top'"),
         ({"quantities": "skill", "categories": "skill"}, "both"),
+        ({"table": TABLE.assign(b=[[1], [2, 3]] * 200)}, "'b' holds lists"),
+        ({"table": TABLE.assign(hired=[1, "two"] * 200)}, "mixes text with numbers"),
         ({"n_splits": 0}, "n_splits must be a whole number"),
         ({"random_state": None}, "random_state must be a whole number"),
     ],

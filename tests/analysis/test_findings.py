@@ -71,6 +71,21 @@ def test_the_verdict_tells_a_real_gap_from_chance():
     ]
 
 
+def test_tiny_groups_hide_no_gap_from_the_verdict():
+    table = staff(1000).assign(town=[f"t{i % 25}" for i in range(1000)])
+    free = {"settings": {"epsilon": 0}}
+    lines = analyse(table, protected=["town", "sex"], **free).verdict
+    assert [line.endswith("more than chance.") for line in lines[2:]] == [False, False, True, True]
+    table["kind"] = table["sex"].mask(table.index < 50, table["town"].str[-1])
+    assert "weighed by its size" in analyse(table, protected="kind", **free).verdict[3]
+
+
+def test_the_verdict_says_so_if_no_group_is_left_to_compare():
+    held_out = analyse(n_splits=1).test.index
+    table = TABLE.assign(sex=TABLE["sex"].mask(TABLE.index.isin(held_out), "m"))
+    assert "fairness cannot be measured" in analyse(table, n_splits=1).verdict[2]
+
+
 def test_coin_flips_are_seldom_said_to_beat_guessing():
     flips = np.random.default_rng(0).integers(2, size=(20, 120))
     verdicts = [analyse(TABLE.head(120).assign(hired=y), n_splits=3).verdict[1] for y in flips]

@@ -110,8 +110,10 @@ def test_reading_options_stay_with_their_file(explorer):
     explorer.form["decimal"].value = ","
     upload(explorer, "a.csv", b"x;y\n3.041;1\n2.500;2\n")
     assert explorer.table["x"].tolist() == [3041, 2500]
-    upload(explorer, "b.csv", b"x,y\n3.041,1\n2.500,2\n")
-    assert explorer.table["x"].tolist() == [3.041, 2.5]
+    for name in ("a.csv", "b.csv"):
+        explorer.form["decimal"].value = ","
+        upload(explorer, name, b"x,y\n3.041,1\n2.500,2\n")
+        assert explorer.table["x"].tolist() == [3.041, 2.5]
     upload(explorer, "b.csv", b"x,y\n7,1\n8,2\n")
     explorer.form["header"].value = False
     assert explorer.table["column 1"].tolist() == ["x", "7", "8"]
@@ -166,6 +168,29 @@ def test_new_rows_are_read_as_the_analysed_file_was(explorer):
     upload(explorer, "other.csv", b"a,b\n1,2\n3,4\n", "new_rows")
     assert "Cannot use 'other.csv'. The new rows lack" in words(explorer._downloads.status)
     assert explorer.form["predictions"].disabled
+
+
+def test_the_analysed_workbook_gives_its_own_predictions_from_the_chosen_sheet(explorer):
+    table = TABLE.assign(hours=(TABLE["hours"] / 10).map("{:.3f}".format))  # 3.500 is 3,500
+    with pd.ExcelWriter(stream := BytesIO()) as writer:
+        table.to_excel(writer, sheet_name="old", index=False)
+        table.head(9).to_excel(writer, sheet_name="new", index=False)
+    upload(explorer, "t.xlsx", stream.getvalue())
+    analysis = fit(explorer, decimal=",", protected=["sex"])
+    upload(explorer, "t.xlsx", stream.getvalue(), "new_rows")
+    explorer.form["new_sheet"].value = "new"
+    found = pd.read_csv(BytesIO(explorer.form["predictions"].make()[1]))
+    assert found["hours"].min() > 1000
+    assert_allclose(found["score"], analysis.predict(analysis.table.head(9))["score"])
+
+
+def test_the_written_answers_stay_with_their_file(explorer):
+    upload(explorer, "a.csv", CSV)
+    explorer.form["label_records"].value = "Past hiring"
+    upload(explorer, "b.csv", CSV)
+    assert explorer.form["label_records"].value == ""
+    upload(explorer, "a.csv", CSV)
+    assert explorer.form["label_records"].value == "Past hiring"
 
 
 def test_chinese_names_are_text_in_the_view_and_have_a_key_in_the_still(explorer):

@@ -67,6 +67,7 @@ def test_the_encoder_is_one_hot_and_keeps_apart_what_the_training_rows_do():
         ({"region": "Mars"}, r"New categories in 'region': 5 row\(s\) have \['Mars'\]"),
         ({"region": None}, r"have \['\(missing\)'\]"),
         ({"skill": 3041}, "such as 3041. Check the units and the decimal mark"),
+        ({"hours": 0.38}, "such as 0.38. Check the units"),
         ({"hours": np.nan}, r"5 missing value\(s\) of 'hours' the training median"),
     ],
 )
@@ -87,6 +88,18 @@ def test_what_the_fit_never_saw_is_a_warning(analysis, changes, message):
 def test_new_rows_that_cannot_be_used_are_an_error(analysis, rows, message):
     with pytest.raises(ValueError, match=message):
         analysis.predict(rows)
+
+
+def test_rows_with_no_header_must_keep_every_column_but_a_last_target():
+    def unnamed(table):
+        content = BytesIO(table.to_csv(index=False, header=False).encode())
+        return fb.datasets.read_table(content, verbose=False)
+
+    last = analyse(unnamed(TABLE), target="column 7", protected="column 6")
+    assert last.predict(unnamed(TABLE.iloc[:, :-1])).equals(last.predict(unnamed(TABLE)))
+    first = analyse(unnamed(TABLE.iloc[:, ::-1]), target="column 1", protected="column 2")
+    with pytest.raises(ValueError, match="Keep every column in its place"):
+        first.predict(unnamed(TABLE.iloc[:, -2::-1]))
 
 
 @pytest.mark.parametrize("positive", ["yes", "no"])

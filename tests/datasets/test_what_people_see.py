@@ -141,6 +141,35 @@ def test_the_extra_header_rows_of_a_survey_are_not_data():
     assert table.agg(",".join, axis=1).tolist() == rows
 
 
+def test_names_in_merged_cells_are_told_apart_by_the_row_below():
+    book = openpyxl.Workbook()
+    top = [["sex", "Maths", None, "English", None], [None, "pre", "post", "pre", "post"]]
+    for row in [*top, *(["fm"[i % 2], i, i + 1, i + 2, i + 3] for i in range(9))]:
+        book.active.append(row)
+    for area in ("A1:A2", "B1:C1", "D1:E1"):
+        book.active.merge_cells(area)
+    table = read(saved(book))
+    assert list(table) == ["sex", "Maths pre", "Maths post", "English pre", "English post"]
+    assert len(table) == 9
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("性别", "gb18030"), ("пол", "cp1251")])
+def test_another_encoding_can_be_named_and_a_guess_says_so(name, encoding):
+    content = f"{name},x\na,1\nb,2\n".encode(encoding)
+    assert "pass encoding=" in notes(read(content))
+    assert list(read(content, encoding=encoding)) == [name, "x"]
+    with pytest.raises(ValueError, match="encoding must be a name"):
+        read(content, encoding="klingon")
+
+
+def test_more_rows_are_read_like_the_first():
+    first = pd.DataFrame({"Uses": ["1", "2,3", "4"], "pay": [9000, 12000, 0], "rate": [1.2, 3, 9]})
+    table = read("uses;pay;rate\n1;11.373;11.373\n2,3;9.500;9.500\n", like=first)
+    assert table.values.tolist() == [["1", 11373, 11.373], ["2,3", 9500, 9.5]]
+    blank = read("uses,pay,rate\n,1,2\n,3,4\n", like=first)
+    assert blank["uses"].isna().all() and "dates" not in notes(blank)
+
+
 def test_a_checksum_finds_the_very_file_that_was_read(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(_files, "_remembered", {})

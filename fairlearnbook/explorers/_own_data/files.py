@@ -13,6 +13,7 @@ import pandas as pd
 from ...datasets import load_adult_table
 from ...datasets._cells import USUAL_MISSING
 from ...datasets._files import too_large
+from ...datasets._options import Options
 from ...datasets._source import Source, stamp
 from ...datasets.tables import MOST_MEGABYTES, Reader
 from ..controls import choice, look
@@ -21,7 +22,20 @@ from .transfer import Upload
 EXAMPLE = Source("the first 3,000 rows of Adult", "fb.datasets.load_adult_table().iloc[:3000]")
 AUTOMATIC = {"work it out": None}
 MISSING = "; ".join(USUAL_MISSING)
-OPTIONS = ("sheet", "header", "decimal", "missing")
+OPTIONS = ("sheet", "header", "decimal", "missing", "encoding")
+ENCODINGS = {
+    "Chinese": "gb18030",
+    "Chinese, traditional": "cp950",
+    "Japanese": "cp932",
+    "Korean": "cp949",
+    "Cyrillic": "cp1251",
+    "Central European": "cp1250",
+    "Greek": "cp1253",
+    "Turkish": "cp1254",
+    "Hebrew": "cp1255",
+    "Arabic": "cp1256",
+    "Western, old Mac": "mac_roman",
+}
 
 
 @dataclass(frozen=True)
@@ -39,12 +53,16 @@ class File:
     def name(self) -> str:
         return PureWindowsPath(self.path).name or self.path
 
+    @property
+    def content(self) -> memoryview | None:
+        return self.upload["content"] if self.upload else None
+
     def open(self) -> Reader:
         if self.upload is None:
             return Reader(self.path)
-        if self.upload["content"] is None:
+        if self.content is None:
             raise too_large("The file is", MOST_MEGABYTES)
-        stream = BytesIO(self.upload["content"])
+        stream = BytesIO(self.content)
         stream.name = self.path
         return Reader(stream)
 
@@ -61,6 +79,7 @@ class FileFields:
             "header": choice("First row", AUTOMATIC | {"holds names": True, "holds data": False}),
             "decimal": choice("Decimal mark", AUTOMATIC | {"point": ".", "comma": ","}),
             "missing": widgets.Text(MISSING, **typed, **look("Missing values")),
+            "encoding": choice("Encoding", AUTOMATIC | ENCODINGS),
         }
         self.fields["upload"].layout = look("")["layout"] | {"margin": "2px"}
         self._changed, self._quiet = changed, False
@@ -81,12 +100,12 @@ class FileFields:
         return repr(self.file.name) if self.file else EXAMPLE.name
 
     @property
-    def options(self) -> dict[str, Any]:
-        """The arguments of ``read_table``."""
+    def options(self) -> Options:
         options = {name: self.fields[name].value for name in OPTIONS}
         words = [word.strip() for word in re.split(r";|,(?!\d)", options["missing"])]
         listed = list(filter(None, words))
-        return options | {"missing": None if listed == list(USUAL_MISSING) else listed}
+        options["missing"] = None if listed == list(USUAL_MISSING) else listed
+        return Options(**options)
 
     def read(self) -> pd.DataFrame:
         if self.file is None:
@@ -94,13 +113,18 @@ class FileFields:
         if self._reader is None or self.file.upload is None:  # a file on the disk may have changed
             self._reader = self.file.open()
             self._offer_sheets([sheet.name for sheet in self._reader.sheets])
-        return self._reader.table(**self.options)
+        return self._reader.table(self.options)
 
     def choose(self, file: File | None) -> None:
-        """The options were chosen for one file, so they do not pass to another."""
+        """The options were chosen for one file, so they do not pass to another.
+
+        If it is saved again it keeps them, but for the two that depend on how it was saved.
+        """
+        if file is None or (self.file is not None and file.content != self.file.content):
+            self._set("value", decimal=None, encoding=None)
         if file is None or (self.file is not None and file.path != self.file.path):
             self._offer_sheets([])
-            self._set("value", header=None, decimal=None, missing=MISSING)
+            self._set("value", header=None, decimal=None, missing=MISSING, encoding=None)
         if file is None or file.upload:
             self._set("value", path="")
         self.file, self._reader = file, None

@@ -128,6 +128,7 @@ class OwnData:
         self._read_as = None
         self._about_file.value = report.part("lines", [f"Reading {self._files.described}…"])
         self.table = self._files.read()
+        self._downloads.turn_to(self._files.name)
         self._read_as = origin_of(self.table)
         self._questions.offer(self.table)
         notes = [f"The table is {self._files.described}.", *self.table.attrs.get("notes", [])]
