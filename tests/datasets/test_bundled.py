@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from fairlearnbook import FairRidgeClassifier, datasets
+from fairlearnbook import FairRidgeClassifier, datasets, plotting
 
 
 def test_adult_has_its_published_counts(adult):
@@ -65,3 +65,25 @@ def test_the_stored_curves_are_what_todays_estimators_give(adult):
         model = FairRidgeClassifier(gamma=0.1, equalise=equalise).fit(X, y, sensitive_features=s)
         error = 1 - model.score(adult.X_test, adult.y_test)
         assert stored[f"FairRidge, {equalise}"] == pytest.approx(error, abs=2e-4)
+
+
+def test_the_biased_labels_have_the_law_that_their_docstring_gives():
+    X, y, s = datasets.make_biased_labels(40_000, n_features=3)
+    assert_allclose(X[s == "B"].mean(axis=0) - X[s == "A"].mean(axis=0), [1.5, 0, 0], atol=0.04)
+    rates = [y[s == group].mean() for group in "AB"]
+    assert_allclose(rates, stats.norm.cdf(np.array([-1, 1]) / np.sqrt(2)), atol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("methods", "criterion", "message"),
+    [
+        (["FairGP", "Forest"], "statistical_parity", "each method must be one of.*'Forest'"),
+        ([], "statistical_parity", "1 to 6 methods"),
+        (["FairGP"], "parity", "criterion must be one of"),
+    ],
+)
+def test_only_stored_curves_can_be_compared(methods, criterion, message):
+    with pytest.raises(ValueError, match=message):
+        plotting.compare_methods(
+            datasets.load_peer_curves(), methods, criterion=criterion, metric="correlation", alt=""
+        )
