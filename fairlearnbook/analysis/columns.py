@@ -19,7 +19,7 @@ MOST_FEATURES = 500
 MOST_ENTRIES = 10_000_000
 NEAR_COPY = 0.8
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id\d*|uuid|index|key|no|nr|number|row)\.?$)|[a-z]I[dD]$")
-POSTAL_NAME = re.compile(r"(^|[\W_])(zip|post|postal|plz|fips)[\W_]?(code)?($|\W)", re.I)
+POSTAL_NAME = re.compile(r"(^|[\W_])((zip|plz|fips)([\W_]?code)?|post(al)?[\W_]?code)$", re.I)
 
 
 @dataclass

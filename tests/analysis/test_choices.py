@@ -108,8 +108,8 @@ def test_postal_codes_are_groups(name, written, tmp_path):
 
 
 def test_other_scattered_numbers_stay_a_quantity_with_a_warning():
-    analysis = analyse(TABLE.assign(pay=PLACES), protected="pay")
-    assert "'pay' (as a quantity)" in repr(analysis) and "may hold codes" in analysis.warnings[0]
+    analysis = analyse(TABLE.assign(post=PLACES), protected="post")
+    assert "'post' (as a quantity)" in repr(analysis) and "may hold codes" in analysis.warnings[0]
 
 
 @pytest.mark.parametrize("tick", ["Yes", 1])
