@@ -73,7 +73,11 @@ def convert(
     notes += [f"{name!r} stays text, because {why}." for name, why in codes.items() if why]
     before = {} if like is None else {str(n).casefold(): column for n, column in like.items()}
     known = {name: before[name.casefold()] for name in values if name.casefold() in before}
-    codes |= {name: "it is text in like" for name, column in known.items() if is_string_dtype(column.dtype)}
+    codes |= {
+        name: "it is text in like"
+        for name, column in known.items()
+        if is_string_dtype(column.dtype)
+    }
     readings = {name: "" if codes[name] else _decimal_marks(c) for name, c in values.items()}
     evidence = {marks for marks in readings.values() if len(marks) == 1}
     usual = evidence.pop() if len(evidence) == 1 else None

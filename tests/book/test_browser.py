@@ -7,7 +7,7 @@ from lab import KERNEL, in_a_tab, launch, run_all
 from pages import centre, drag
 from playwright.sync_api import expect
 
-pytestmark = needs_chromium
+pytestmark = [needs_chromium, pytest.mark.slow]
 
 # Dollar signs and TeX commands that are still text, outside code and outside typeset maths.
 RAW_MATHS = r"""() => [...document.querySelectorAll('.jp-RenderedMarkdown')].flatMap(cell => {

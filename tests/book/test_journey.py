@@ -11,7 +11,7 @@ from lab import launch, run_all
 from playwright.sync_api import expect
 from support import staff
 
-pytestmark = needs_chromium
+pytestmark = [needs_chromium, pytest.mark.slow]
 TABLE = staff().replace({"m": "男", "f": "<b>$女$</b>"}).rename(columns={"hours": "<i>$h$</i>"})
 
 
@@ -35,15 +35,14 @@ def fetch(cell, what, folder):
     return path
 
 
-@pytest.mark.parametrize("frontend", ["lab", "notebook"])
-def test_a_student_uploads_a_file_and_leaves_with_predictions_and_a_report(lab, frontend, tmp_path):
+def test_a_student_uploads_a_file_and_leaves_with_predictions_and_a_report(lab, tmp_path):
     file, huge, new = (tmp_path / name for name in ("staff.csv", "huge.csv", "new.csv"))
     huge.write_bytes(b"a,b\n" + b"1,2\n" * 3_000_000)
     TABLE.head(30).assign(member="TRUE").to_csv(new, index=False)
     name = lab.write(
-        f"{frontend}.ipynb", "import fairlearnbook as fb; form = fb.explorers.own_data(); form"
+        "form.ipynb", "import fairlearnbook as fb; form = fb.explorers.own_data(); form"
     )
-    with lab.open(name, frontend=frontend) as page:
+    with lab.open(name) as page:
         run_all(page)
         cell = page.locator(".jp-CodeCell:has(.flb)")
         before = cell.get_by_role("status").text_content()

@@ -26,6 +26,7 @@ def shown(cell):
 
 
 @each_notebook
+@pytest.mark.slow
 def test_runs_alone_in_an_odd_folder_with_warnings_as_errors_and_each_cell_runs_again(
     path, tmp_path
 ):

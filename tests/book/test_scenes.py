@@ -14,7 +14,7 @@ import fairlearnbook as fb
 from fairlearnbook import explorers
 from fairlearnbook.explorers import bundle
 
-pytestmark = needs_chromium
+pytestmark = [needs_chromium, pytest.mark.slow]
 SCENES = sorted(path.stem for path in bundle.WEB.glob("scenes/*.js"))
 each_scene = pytest.mark.parametrize("name", SCENES)
 FLOOR = np.eye(3)[:, :2]

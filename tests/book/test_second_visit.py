@@ -5,7 +5,11 @@ from browsing import needs_chromium
 from lab import KERNEL, NO_NEWS, command, launch, run_all, wait_until_idle
 from playwright.sync_api import expect
 
-pytestmark = [needs_chromium, pytest.mark.parametrize("frontend", ["lab", "notebook"])]
+pytestmark = [
+    needs_chromium,
+    pytest.mark.slow,
+    pytest.mark.parametrize("frontend", ["lab", "notebook"]),
+]
 # The browser draws the first, and Python the second.
 CELLS = ("from fairlearnbook import explorers", "explorers.angles_3d()", "explorers.probe()")
 AUC = {2: "0.705", 4: "0.844", 1: "0.500"}  # (2/π) arctan(spread)

@@ -133,7 +133,7 @@ export class Sketch {
   finish() {
     for (const { at, text, look, way } of this.labels) {
       // A script letter counts as two characters, and is about that wide.
-      const [w, h] = [2 + 5 * text.length, 12];
+      const [w, h] = [6 * text.length, 12];
       const placed = (/** @type {Vector} */ [gap, twist]) => {
         const [c, s] = unit(heading(way[0], way[1]) + twist);
         return add(at, [c, s], gap + Math.min(w / Math.abs(c), h / Math.abs(s)));
