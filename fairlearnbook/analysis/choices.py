@@ -41,16 +41,25 @@ class Roles:
     quantities: list[str]
 
 
-def find(table: pd.DataFrame, name: object, role: str) -> str:
+def match(table: pd.DataFrame, name: object) -> str | None:
     """The column of this name, ignoring case and outer spaces if no name matches exactly."""
-    if str(name) in table.columns:
-        return str(name)
-    folded = {column.strip().casefold(): column for column in table.columns}
-    wanted = str(name).strip().casefold()
-    if wanted not in folded:
-        closest = [folded[near] for near in get_close_matches(wanted, folded, cutoff=0)]
+    return str(name) if str(name) in table.columns else _by_folded_name(table).get(_fold(name))
+
+
+def find(table: pd.DataFrame, name: object, role: str) -> str:
+    if (column := match(table, name)) is None:
+        folded = _by_folded_name(table)
+        closest = [folded[near] for near in get_close_matches(_fold(name), folded, cutoff=0)]
         raise ValueError(f"{role} names no column: {name!r}. The closest names are {closest}.")
-    return str(folded[wanted])
+    return column
+
+
+def _fold(name: object) -> str:
+    return str(name).strip().casefold()
+
+
+def _by_folded_name(table: pd.DataFrame) -> dict[str, str]:
+    return {_fold(column): column for column in table.columns}
 
 
 def find_roles(table: pd.DataFrame, target: object, **lists: Any) -> Roles:

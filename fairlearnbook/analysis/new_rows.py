@@ -12,6 +12,7 @@ from sklearn.pipeline import Pipeline
 from ..estimators.diagnostics import warn
 from ..estimators.interface import scorer_for
 from . import columns
+from .choices import match
 from .rows import as_frame
 from .script import Script
 
@@ -55,8 +56,7 @@ def _check_positions(names: list[str], roles: pd.Series) -> None:
 def _features(rows: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     if rows.empty:
         raise ValueError("The new table has no rows.")
-    folded = {column.strip().casefold(): column for column in rows}
-    found = {name: name if name in rows else folded.get(name.strip().casefold()) for name in names}
+    found = {name: match(rows, name) for name in names}
     if absent := [name for name, column in found.items() if column is None]:
         raise ValueError(
             f"The new rows lack the column(s) {absent}, which the model needs. They have "
