@@ -22,9 +22,11 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 QUIET += ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"]
 OPTIONS = ["--no-browser", "--ip=127.0.0.1", "--allow-root", "--LabApp.extension_manager=readonly"]
 OPTIONS += ["--expose-app-in-browser", "--JupyterNotebookApp.expose_app_in_browser=True"]
-# Contributors have jupytext, and learners do not.
-OPTIONS += ["--ServerApp.jpserver_extensions={'jupyterlab_jupytext': False}"]
-PAGE_CONFIG = '{"disabledExtensions": {"jupyterlab-jupytext": true}}'
+# Contributors have jupytext and nbgrader, and learners do not.
+NBGRADER = ["formgrader", "validate_assignment", "assignment_list", "course_list"]
+SERVER_EXTENSIONS = ["jupyterlab_jupytext", *(f"nbgrader.server_extensions.{n}" for n in NBGRADER)]
+OPTIONS += [f"--ServerApp.jpserver_extensions={dict.fromkeys(SERVER_EXTENSIONS, False)}"]
+PAGE_CONFIG = '{"disabledExtensions": {"jupyterlab-jupytext": true, "@jupyter/nbgrader": true}}'
 NO_NEWS = {"apputils-extension/notification": '{"fetchNews": "false", "checkForUpdates": false}'}
 # The same, and with every cell kept in the page.
 SETTINGS = NO_NEWS | {"notebook-extension/tracker": '{"windowingMode": "none"}'}
