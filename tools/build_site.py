@@ -7,13 +7,13 @@ import os
 import shutil
 import subprocess
 import sys
-import tarfile
 from concurrent.futures import ProcessPoolExecutor
 from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from static_book.chapters import write_chapter
+from static_book.downloads import fetch
 from static_book.record import explorer_html
 
 from fairlearnbook import explorers
@@ -27,24 +27,6 @@ MATHJAX_FILES = {
     f"@mathjax/mathjax-tex-font@{MATHJAX}": ["tex-mml-svg-mathjax-tex.js"],
     f"mathjax@{MATHJAX}": ["a11y/assistive-mml.js", "LICENSE"],
 }
-
-
-def fetch(package: str, names: list[str], folder: Path) -> None:
-    """Copy these files of an npm package to the folder, unless they are there."""
-    if all((folder / name).exists() for name in names):
-        return
-    npm = shutil.which("npm")
-    if npm is None:
-        sys.exit("The first build needs npm, to fetch MathJax. Install Node.js and run this again.")
-    with TemporaryDirectory() as download:
-        if subprocess.call([npm, "pack", "--silent", package], cwd=download):
-            sys.exit(f"npm could not fetch {package}. Check the network and run this again.")
-        with tarfile.open(next(Path(download).glob("*.tgz"))) as archive:
-            for name in names:
-                member = archive.extractfile(f"package/{name}")
-                assert member is not None
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_bytes(member.read())
 
 
 def stage(source: Path) -> None:
