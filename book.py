@@ -3,6 +3,8 @@
     python book.py [Jupyter options]    open the book
     python book.py test [pytest options]    run the tests
     python book.py site    build the static book in build/site
+    python book.py pdf    make the book as one file, build/fairlearnbook.pdf
+    python book.py homework DIR ...    write a sheet, and install nbgrader to mark it
     python book.py refresh [FILE ...]    run notebooks, and store their outputs
     python book.py text FILE    print a notebook as text
     python book.py init DIR, python book.py doctor    as the fairlearnbook command
@@ -27,6 +29,8 @@ IN_PARALLEL = ["-n", "logical", "--maxprocesses=4", "--dist=loadfile", "--no-loa
 TASKS = {
     "test": ("test", ["-m", "pytest", *IN_PARALLEL]),
     "site": ("site", [str(ROOT / "tools" / "build_site.py")]),
+    "pdf": ("pdf", [str(ROOT / "tools" / "build_pdf.py")]),
+    "homework": ("homework", ["-m", "fairlearnbook", "homework"]),
     "refresh": ("edit", [str(ROOT / "tools" / "refresh_notebooks.py")]),
     "text": ("edit", [str(ROOT / "tools" / "notebook_text.py")]),
 }

@@ -1,61 +1,40 @@
-"""Copying the notebooks for a learner, and opening them in JupyterLab."""
+"""Opening a learner's notebooks in JupyterLab."""
 
-import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import quote
 
+from ._copies import notebooks
+from ._copies.choices import is_book_folder
+from ._copies.copying import copy_book
 from ._processes import hand_over
 
 TOUR = "00_tour.ipynb"
 WORKING_FOLDER = "fairlearnbook-notebooks"
-_BUNDLED = Path(__file__).parent / "_notebooks"  # only a wheel has this folder
 
 
-def source_folder() -> Path:
-    return _BUNDLED if _BUNDLED.is_dir() else Path(__file__).parents[1] / "notebooks"
-
-
-def copy_notebooks(folder: Path, *, solutions: bool = True) -> None:
-    """Copy the notebooks that ``folder`` lacks. A file that is there is never touched."""
-    folder.mkdir(parents=True, exist_ok=True)
-    sources, copied = sorted(source_folder().glob("*.ipynb")), 0
-    for source in sources:
-        content = source.read_bytes() if solutions else without_solutions(source.read_bytes())
-        target = folder / source.name
-        try:
-            stream = target.open("xb")
-        except FileExistsError:
-            continue
-        try:
-            with stream:
-                stream.write(content)
-        except BaseException:  # half a notebook would later pass for the learner's own work
-            target.unlink()
-            raise
-        copied += 1
-    print(f"Copied {copied} notebook(s) to {folder.resolve()}")
-    if kept := len(sources) - copied:
-        print(f"Kept {kept} that were already there. To get a fresh copy of one, rename yours.")
-        if not solutions:
-            print("Those may still hold solutions. For handouts, use an empty folder.")
-
-
-def without_solutions(content: bytes) -> bytes:
-    notebook = json.loads(content)
-    cells = notebook["cells"]
-    notebook["cells"] = [c for c in cells if "solution" not in c["metadata"].get("tags", [])]
-    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
-
-
-def open_book(folder: Path | None, options: list[str]) -> int:
-    """Start JupyterLab on the tour. A checkout is opened in place; an installed book is copied."""
-    if folder is None and source_folder() != _BUNDLED:
-        folder = source_folder()
-    else:
-        folder = folder or (Path() if Path(TOUR).exists() else Path(WORKING_FOLDER))
-        copy_notebooks(folder)
+def open_book(
+    folder: Path | None, options: list[str], *, solutions: bool = True, chapters: Sequence[str] = ()
+) -> int:
+    """Start JupyterLab on the tour, or on the first chapter that the folder has."""
+    folder = folder or _usual_folder(whole=solutions and not chapters)
+    if folder.resolve() != notebooks.source_folder().resolve():
+        copy_book(folder, solutions=solutions, chapters=chapters)
+    elif chapters or not solutions:
+        raise notebooks.Refusal("These are the book's own notebooks. Name another with --dir.")
     command = [sys.executable, "-m", "jupyterlab", *options]
     if not any("default_url" in option for option in options):
-        command.append(f"--LabApp.default_url=/lab/tree/{TOUR}")
+        present = sorted(path.name for path in folder.glob("[!.]*.ipynb"))
+        first = TOUR if TOUR in present else next(iter(present), "")
+        command.append(f"--LabApp.default_url=/lab/tree/{quote(first)}")
     command.append(f"--ServerApp.root_dir={folder.resolve()}")
     return hand_over(command)
+
+
+def _usual_folder(whole: bool) -> Path:
+    """This folder, if it is a copy. Else a checkout is opened in place, and a wheel is copied."""
+    if is_book_folder(Path()):
+        return Path()
+    in_place = whole and notebooks.source_folder() != notebooks.BUNDLED
+    return notebooks.source_folder() if in_place else Path(WORKING_FOLDER)

@@ -13,7 +13,6 @@ from ..core.subspaces import signs
 BLANK = "… Not attempted yet. Replace the three dots with your answer, and run the cell again."
 CORRECT = "✓ Correct."
 TRIALS = 40
-SEED = 0  # so that an answer gets the same verdict on every run
 
 
 def direction(v: Array) -> Array:
@@ -23,58 +22,158 @@ def direction(v: Array) -> Array:
 
 @dataclass(frozen=True)
 class Value:
-    """An exercise whose answer is a number, or a few. ``mistakes`` maps hints to wrong answers.
+    """The key to an exercise whose answer is a number, or a few.
 
-    A ``share`` may also be given in per cent.
+    Parameters
+    ----------
+    right : number or list of numbers
+        The right answer.
+    hint : str
+        The reply to a wrong answer that is not among the ``mistakes``.
+    mistakes : dict
+        Maps a reply to the wrong answer that earns it.
+    tol : float
+        How far each number may be from the right one. The default allows for two decimals.
+    share : bool
+        Whether the answer may also be given in per cent.
+
+    Examples
+    --------
+    >>> key = Value(0.5, "Draw the triangle.", {"That is the sine.": 0.866})
+    >>> print(key.mark(0.87))
+    ✗ That is the sine.
     """
 
     right: Any
-    hint: str
-    mistakes: dict[str, Any]
+    hint: str = ""
+    mistakes: dict[str, Any] = field(default_factory=dict)
     tol: float = 0.006
     share: bool = False
 
+    def __post_init__(self) -> None:
+        right = _numbers(self.right)
+        if right is None or right.ndim > 1 or not (right.size and np.isfinite(right).all()):
+            raise ValueError(f"right must be a number or a list of numbers, not {self.right!r}.")
+        if not self.tol > 0:
+            raise ValueError(f"tol must be above 0, not {self.tol!r}. For a count, use 0.1.")
+        for hint, wrong in _mistakes(self.mistakes).items():
+            if (value := _numbers(wrong)) is None or value.shape != right.shape:
+                raise ValueError(f"The mistake {hint!r} must have as many numbers as right has.")
+            if _misfit(value, right, self.tol) <= 1:
+                raise ValueError(f"The mistake {hint!r} is within tol={self.tol} of right.")
+
     def replies(self) -> Iterator[tuple[Any, float, str]]:
-        """Each answer with a reply of its own, and its tolerance. The best fit counts."""
+        """The answers that have a reply of their own. The one that fits best counts.
+
+        Returns
+        -------
+        iterator of tuples
+            Each answer, with its tolerance and its reply.
+        """
         yield self.right, self.tol, CORRECT
         if self.share:
-            yield 100 * self.right, 100 * self.tol, CORRECT
+            yield 100 * _array(self.right), 100 * self.tol, CORRECT
         for hint, wrong in self.mistakes.items():
             yield wrong, self.tol, f"✗ {hint}"
 
     def mark(self, answer: Any) -> str:
+        """Mark an answer, as ``check`` does.
+
+        Parameters
+        ----------
+        answer : number or list of numbers
+            What the learner gave.
+
+        Returns
+        -------
+        str
+            The reply. It begins with ✓ just when the answer is right.
+        """
         if _is_blank(answer):
             return BLANK
-        value, shape = _numbers(answer), np.shape(self.right)
+        value, shape = _numbers(answer), _array(self.right).shape
         if value is None or value.shape != shape:
             wanted = f"a list of {shape[0]} numbers" if shape else "a number"
             return f"✗ The answer should be {wanted}."
         known, tol, reply = min(self.replies(), key=lambda each: _misfit(value, *each[:2]))
-        return reply if _misfit(value, known, tol) <= 1 else f"✗ Not yet. {self.hint}"
+        return reply if _misfit(value, known, tol) <= 1 else f"✗ Not yet. {self.hint}".strip()
 
 
 @dataclass(frozen=True)
 class Code:
-    """An exercise whose answer is a function. ``mistakes`` maps hints to wrong functions.
+    """The key to an exercise whose answer is a function, which is tried on 40 random inputs.
 
-    ``inputs`` must vary all that the exercise leaves open, sizes included. ``also`` holds other
-    right answers. ``form`` takes out of a result what should not count, such as its order.
+    Parameters
+    ----------
+    inputs : function
+        Takes a numpy random generator, and returns the arguments of one call, as a tuple. It
+        should vary all that the exercise leaves open, sizes included.
+    right : function
+        A right answer. It returns a number, or one array of numbers.
+    hint : str
+        The reply to a wrong answer that is not among the ``mistakes``.
+    mistakes : dict
+        Maps a reply to the wrong function that earns it.
+    also : tuple of functions
+        Other right answers, whose results differ from that of ``right``.
+    form : function
+        Takes out of a result what should not count, as ``numpy.sort`` takes out its order.
+    rtol : float
+        The relative tolerance, as in ``numpy.allclose``.
+    atol : float
+        The absolute tolerance.
+    seed : int
+        Chooses the inputs, so that an answer gets the same verdict on every run.
+
+    Examples
+    --------
+    >>> key = Code(lambda rng: (rng.normal(size=3),), np.linalg.norm)
+    >>> print(key.mark(lambda v: np.sqrt(v @ v)))
+    ✓ Correct on 40 random inputs.
     """
 
     inputs: Callable[[np.random.Generator], tuple[Any, ...]]
     right: Callable[..., Any]
-    hint: str
-    mistakes: dict[str, Callable[..., Any]]
+    hint: str = ""
+    mistakes: dict[str, Callable[..., Any]] = field(default_factory=dict)
     also: tuple[Callable[..., Any], ...] = ()
     form: Callable[[Array], Array] = field(default=np.asarray)
     rtol: float = 1e-7
     atol: float = 1e-9
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        functions = [self.inputs, self.right, *_mistakes(self.mistakes).values(), *self.also]
+        if not all(map(callable, functions)):
+            raise ValueError("inputs, right and each mistake must be functions, with no brackets.")
 
     def trials(self) -> list[tuple[Any, ...]]:
-        rng = np.random.default_rng(SEED)
-        return [self.inputs(rng) for _ in range(TRIALS)]
+        """The inputs that an answer must get right.
+
+        Returns
+        -------
+        list of tuples
+            The arguments of each call.
+        """
+        rng = np.random.default_rng(self.seed)
+        trials = [self.inputs(rng) for _ in range(TRIALS)]
+        if not isinstance(trials[0], tuple):
+            raise ValueError("inputs must return a tuple of arguments. For one, return (x,).")
+        return trials
 
     def mark(self, answer: Any) -> str:
+        """Mark an answer, as ``check`` does.
+
+        Parameters
+        ----------
+        answer : function
+            What the learner gave.
+
+        Returns
+        -------
+        str
+            The reply. It begins with ✓ just when the answer is right.
+        """
         if _is_blank(answer):
             return BLANK
         if not callable(answer):
@@ -90,7 +189,7 @@ class Code:
             return BLANK
         if any(result is None for result in results):
             return "✗ Your function returned nothing. Does it end with a return statement?"
-        return self._judge(trials, [_numbers(result) for result in results])
+        return self._judge(trials, [_numbers(result) for result in results]).strip()
 
     def _judge(self, trials: list[tuple[Any, ...]], results: list[Array | None]) -> str:
         values = [value for value in results if value is not None]
@@ -121,8 +220,23 @@ class Code:
             )
 
 
+def unfinished(answer: Any) -> str:
+    """Why this is no answer to any exercise, if so."""
+    if _is_blank(answer):
+        return BLANK
+    if not callable(answer) and _numbers(answer) is None:
+        return f"✗ The answer should be a number, or a list of numbers, and not {answer!r}."
+    return ""
+
+
 def _misfit(value: Array, known: Any, tol: float) -> float:
-    return float(np.abs(value - known).max() / tol)
+    return float(np.abs(value - _array(known)).max() / tol)
+
+
+def _mistakes(mistakes: Any) -> dict[str, Any]:
+    if not isinstance(mistakes, dict) or not all(isinstance(hint, str) for hint in mistakes):
+        raise ValueError("mistakes must map each reply, as text, to the answer that earns it.")
+    return mistakes
 
 
 def _run(function: Callable[..., Any], trials: list[tuple[Any, ...]]) -> list[Any]:
@@ -138,6 +252,10 @@ def _is_blank(answer: Any) -> bool:
 def _numbers(answer: Any) -> Array | None:
     """The answer as an array. One row or column counts as a vector, and one entry as a number."""
     try:
-        return None if np.iscomplexobj(answer) else np.squeeze(np.asarray(answer, dtype=float))
+        return None if np.iscomplexobj(answer) else _array(answer)
     except (TypeError, ValueError):
         return None
+
+
+def _array(numbers: Any) -> Array:
+    return np.squeeze(np.asarray(numbers, dtype=float))

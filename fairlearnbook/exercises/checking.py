@@ -1,0 +1,97 @@
+"""Marking an answer: gently for a learner, and strictly for a homework sheet."""
+
+import sys
+import warnings
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
+from difflib import get_close_matches
+from io import StringIO
+from typing import Any
+
+from .borrowing import borrowed_names, watched
+from .keys import KEYS
+from .marking import Code, Value, unfinished
+from .steps import FalseClaim
+
+OWN_WORK = "comes from the fairlearnbook package. Work it out yourself, by hand or with numpy."
+
+
+def check(name: str | Value | Code, answer: Any) -> None:
+    """Mark your answer to the exercise ``name``, and print ✓ or a hint.
+
+    A function is tried on random inputs, the same ones each time. A wrong or blank answer never
+    raises an error.
+
+    Parameters
+    ----------
+    name : str, Value or Code
+        The exercise's name, as its cell gives it. For an exercise of your own, its key.
+    answer : number, list of numbers or function
+        Your answer, in the form that the exercise asks for.
+    """
+    print(_key(name).mark(answer))
+
+
+def grade(
+    variable: str,
+    key: str | Value | Code | None = None,
+    *,
+    seed: int | None = None,
+    library: bool = False,
+) -> None:
+    """Test an answer on a homework sheet. Unlike ``check``, it raises unless the answer is right.
+
+    nbgrader gives a test cell its points if the cell raises no error.
+
+    Parameters
+    ----------
+    variable : str
+        The name of the notebook's variable or function that holds the answer.
+    key : str, Value, Code or None
+        An exercise's name, or a key. With None, it tests only that there is an answer.
+    seed : int or None
+        Chooses other inputs for a function than those of ``check``.
+    library : bool
+        Whether the answer may be computed with this package.
+
+    Raises
+    ------
+    AssertionError
+        If the answer is missing or wrong, or comes from this package. The message says which.
+    """
+    known = None if key is None else _key(key)
+    if isinstance(known, Code) and seed is not None:
+        known = replace(known, seed=seed)
+    names = sys._getframe(1).f_globals  # noqa: SLF001 (the documented way to the caller's names)
+    if variable not in names:
+        raise FalseClaim(f"✗ There is no {variable} yet. Keep that name, and run its cell first.")
+    answer, cells = names[variable], names.get("_ih", [])  # IPython keeps each cell that was run
+    if not library and variable in borrowed_names(cells):
+        raise FalseClaim(f"✗ No marks: {variable} {OWN_WORK}")
+    if known is None:
+        reply = unfinished(answer) or f"✓ {variable} has an answer. It is marked after you hand in."
+    else:
+        subject, calls = watched(answer)
+        # nbgrader takes any warning for a failure, so the answer's own output is dropped.
+        with (
+            redirect_stdout(StringIO()),
+            redirect_stderr(StringIO()),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            reply = known.mark(subject)
+        if calls and not library:
+            raise FalseClaim(f"✗ No marks: the result of {variable} {OWN_WORK}")
+    if not reply.startswith("✓"):
+        raise FalseClaim(reply)
+    print(reply)
+
+
+def _key(name: str | Value | Code) -> Value | Code:
+    if isinstance(name, Value | Code):
+        return name
+    if not isinstance(name, str):
+        raise ValueError(f"An exercise's name or key is needed, such as Value(0.5), not {name!r}.")
+    if name not in KEYS:
+        near = get_close_matches(name, KEYS, cutoff=0.4)
+        raise ValueError(f"There is no exercise named {name!r}. The closest names are {near}.")
+    return KEYS[name]

@@ -1,0 +1,1 @@
+"""Homework sheets for nbgrader, behind ``fairlearnbook homework``. No name here is public."""

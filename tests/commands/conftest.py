@@ -1,0 +1,19 @@
+import pytest
+from book_files import ROOT
+
+from fairlearnbook import launcher
+from fairlearnbook._copies import notebooks
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """The JupyterLab commands that would have run."""
+    commands = []
+    monkeypatch.setattr(launcher, "hand_over", lambda command: commands.append(command) or 0)
+    return commands
+
+
+@pytest.fixture
+def installed(monkeypatch, tmp_path):
+    monkeypatch.setattr(notebooks, "BUNDLED", ROOT / "notebooks")
+    monkeypatch.chdir(tmp_path)

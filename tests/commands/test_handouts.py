@@ -1,0 +1,183 @@
+"""A folder keeps the choices that it was made with, and learns of corrected chapters."""
+
+import json
+import re
+import shutil
+import tarfile
+from pathlib import Path
+
+import nbformat
+import pytest
+import teachers
+from book_files import NOTEBOOKS, RELEASES, cells
+from teachers import FIRST, NUMBER, code, words
+
+from fairlearnbook._copies import notebooks
+from fairlearnbook.cli import main
+
+TOUR, ONE, THREE = (NOTEBOOKS[number].name for number in (0, 1, 3))
+FOLDS = ("<summary>Solution", "<summary>Answer")
+
+
+def names(folder):
+    return sorted(path.name for path in Path(folder).glob("*.ipynb"))
+
+
+def with_solutions(folder):
+    paths = Path(folder).rglob("*.ipynb")
+    return [p.name for p in paths if any(fold in p.read_text("utf-8") for fold in FOLDS)]
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def corrected(capsys):
+    return re.findall(r"^  (\S+\.ipynb)$", capsys.readouterr().out, flags=re.M)
+
+
+def test_handouts_lose_the_solutions_and_nothing_else(tmp_path):
+    main(["init", str(tmp_path), "--no-solutions"])
+    for path in NOTEBOOKS:
+        handout = tmp_path / path.name
+        nbformat.validate(json.loads(handout.read_bytes()))
+        kept = [cell for cell in cells(path) if not any(mark in cell.source for mark in FOLDS)]
+        assert len(kept) < len(cells(path))
+        assert cells(handout) == kept
+
+
+@pytest.mark.parametrize("record", ["kept", "lost"])  # the first release wrote none
+@pytest.mark.parametrize("command", [[], ["--dir", "."], ["init", "."]])
+@pytest.mark.parametrize("book", ["installed", "checkout"])
+def test_a_missing_chapter_comes_back_without_solutions(
+    started, monkeypatch, tmp_path, request, book, command, record
+):
+    if book == "installed":
+        request.getfixturevalue("installed")
+    main(["init", str(tmp_path), "--no-solutions"])
+    monkeypatch.chdir(tmp_path)
+    Path(TOUR).rename("my tour.ipynb")
+    Path(THREE).unlink()
+    if record == "lost":
+        Path("fairlearnbook.json").unlink()
+    assert main(command) == 0
+    assert {TOUR, THREE} <= set(names("."))
+    assert with_solutions(".") == []
+    assert all(each[-1] == f"--ServerApp.root_dir={tmp_path}" for each in started)
+
+
+@pytest.mark.usefixtures("installed")
+@pytest.mark.parametrize(
+    "command",
+    [
+        "--no-solutions init x",
+        "init --no-solutions x",
+        "--no-solutions --chapters 1 3 init x",
+        "--no-solutions --dir x",
+        "--no-solutions",
+    ],
+)
+def test_no_solutions_counts_wherever_it_stands(started, command):
+    assert main(command.split()) == 0
+    assert list(Path().rglob(ONE)) and with_solutions(".") == []
+    assert bool(started) == ("init" not in command)
+
+
+@pytest.mark.usefixtures("installed")
+def test_a_misspelt_no_solutions_copies_nothing(started):
+    with pytest.raises(SystemExit):
+        main(["--no-solution"])
+    assert not started and not list(Path().iterdir())
+
+
+@pytest.mark.usefixtures("installed")
+def test_chosen_chapters_stay_the_only_ones_until_the_teacher_adds_more(started, capsys):
+    main(["init", "week", "--chapters", "03", "a", "--no-solutions"])
+    chosen = names("week")
+    assert chosen == [THREE, "A_conditional_means.ipynb"]
+    for name in chosen:
+        Path("week", name).unlink()
+    main(["--dir", "week"])
+    assert names("week") == chosen
+    assert f"--LabApp.default_url=/lab/tree/{THREE}" in started[0]
+
+    main(["init", "week", "--chapters", ONE])
+    Path("week", ONE).unlink()
+    main(["init", "week"])
+    assert names("week") == [ONE, *chosen] and with_solutions("week") == []
+    assert main(["init", "other", "--chapters", "1", "99"]) == 1
+    assert "no chapter 99. Choose among 0 1 2" in capsys.readouterr().err
+    assert not Path("other").exists()
+
+
+def test_a_damaged_record_is_named_and_no_solution_is_copied(tmp_path, capsys):
+    (tmp_path / "fairlearnbook.json").write_text('{"solutions": "no"')
+    assert main(["init", str(tmp_path)]) == 1
+    assert "fairlearnbook.json is damaged" in capsys.readouterr().err
+    assert names(tmp_path) == []
+
+
+def test_a_teachers_own_chapters_lose_their_solutions_and_stay_as_they_were(tmp_path, capsys):
+    edited = cells(NOTEBOOKS[3])
+    exercise = next(cell for cell in edited if "clipped_angles" in cell.source)
+    blank = exercise.source
+    exercise.source = 'check("clipped_angles", [20, 36.9, 36.9])'
+    exercise.outputs = [nbformat.v4.new_output("stream", text="✓ Correct.\n")]
+    typed = "Why?\n\n<details>\n<summary><b>Answer</b></summary>\nSECRET\n</details>\n\nGo on."
+    teachers.write(tmp_path / "mine" / THREE, *edited, words(typed), code("SECRET", "solution"))
+    answered = code("cosine = 0.5\ncheck(Value(0.5), cosine)", "exercise")
+    answered.outputs = exercise.outputs
+    teachers.write(tmp_path / "mine" / "extra.ipynb", FIRST, *NUMBER, answered)
+    before, hand = contents(tmp_path / "mine"), tmp_path / "hand"
+
+    assert main(["init", str(hand), "--from", str(tmp_path / "mine"), "--no-solutions"]) == 0
+    assert "answered in extra.ipynb" in capsys.readouterr().out
+    main(["init", str(hand)])
+    assert names(hand) == [THREE, "extra.ipynb"] and with_solutions(hand) == []
+    text = (hand / THREE).read_text("utf-8")
+    assert not re.findall(r"SECRET|\[20, 36.9|✓ Correct", text)
+    assert blank in [cell.source for cell in cells(hand / THREE)]
+    assert cells(hand / THREE)[-1].source.split() == ["Why?", "Go", "on."]
+    assert main(["init", str(tmp_path / "mine"), "--from", str(tmp_path / "mine")]) == 1
+    assert contents(tmp_path / "mine") == before
+
+
+@pytest.mark.parametrize("options", [[], ["--no-solutions"]])
+def test_a_corrected_chapter_is_named_and_an_edited_one_is_not(
+    tmp_path, monkeypatch, capsys, options
+):
+    book, mine = shutil.copytree(NOTEBOOKS[0].parent, tmp_path / "book"), tmp_path / "mine"
+    monkeypatch.setattr(notebooks, "BUNDLED", book)
+
+    def edit(path):
+        notebook = nbformat.read(path, as_version=4)
+        notebook.cells[0].source += " Mended."
+        nbformat.write(notebook, path)
+
+    main(["init", str(mine), *options])
+    edit(mine / ONE)
+    edit(mine / THREE)
+    (mine / TOUR).write_text("not a notebook any more")
+    main(["init", str(mine)])
+    assert corrected(capsys) == []
+
+    edit(book / THREE)
+    before = contents(mine)
+    main(["init", str(mine)])
+    assert corrected(capsys) == [THREE]
+    assert contents(mine) == before
+
+    (mine / THREE).rename(mine / "old.ipynb")
+    main(["init", str(mine)])
+    assert corrected(capsys) == []
+    assert cells(mine / THREE)[0].source.endswith("Mended.")
+
+
+def test_a_released_folder_is_told_of_each_chapter_that_changed(tmp_path, capsys):
+    with tarfile.open(RELEASES[0] / "notebooks.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    released = names(folder := tmp_path / "notebooks")
+    shutil.copy(NOTEBOOKS[-1], folder)  # today's, copied by hand
+    main(["init", str(folder)])
+    assert corrected(capsys) == released != []
+    assert len(with_solutions(tmp_path)) == len(NOTEBOOKS)

@@ -1,0 +1,197 @@
+"""Sheets from the book's exercises and from a teacher's own, run without nbgrader."""
+
+import re
+
+import nbformat
+import pytest
+import teachers
+from book_files import NOTEBOOKS, ROOT, cells
+from teachers import FIRST, FUNCTION, NUMBER, code, words
+
+from fairlearnbook.cli import main
+from fairlearnbook.exercises.keys import KEYS
+from fairlearnbook.homework import alone, chapters
+from fairlearnbook.homework.course import gather
+from fairlearnbook.homework.problems import POSERS
+from fairlearnbook.homework.sheet import sheet
+
+BOOK = chapters.exercises_at(ROOT / "notebooks")
+ITEMS = {item.label: item for item in gather([*BOOK, *POSERS], "2027")}
+SOLUTION = re.compile(r"### BEGIN SOLUTION.*### END SOLUTION", flags=re.S)
+ELSEWHERE = r"Step \d|explorer|above[.,]|chapter|Reset the form|six people|example"
+
+
+def marks(notebook, solved=True):
+    """The points of the test cells that raise no error. Explorers are left out, to save time."""
+    names, total = {"_ih": []}, 0
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and "fb.explorers" not in cell.source:
+            names["_ih"].append(cell.source if solved else SOLUTION.sub("", cell.source))
+            try:
+                exec(names["_ih"][-1], names)
+            except AssertionError:
+                continue
+            total += cell.metadata.nbgrader.get("points", 0)
+    return total
+
+
+def homework(folder, *options):
+    return main(["homework", str(folder), "--name", "hw", *map(str, options)])
+
+
+def written(folder):
+    return nbformat.read(folder / "source" / "hw" / "hw.ipynb", as_version=4)
+
+
+def test_every_exercise_of_the_book_can_be_set():
+    asked = [
+        cell for path in NOTEBOOKS for tag in ("exercise", "answer") for cell in cells(path, tag)
+    ]
+    assert len(BOOK) == len(asked) > len(KEYS)
+
+
+@pytest.mark.parametrize("label", ITEMS)
+def test_the_solution_gets_every_mark_and_the_blank_gets_none(label):
+    item = ITEMS[label]
+    assert item.statement and item.worked and "check(" not in item.given + item.worked
+    for variant in ("2027", "spring", "0"):  # each has its own hidden inputs
+        assert marks(sheet("hw", [item], variant)) == item.points - item.written_points
+        assert marks(sheet("hw", [item], variant), solved=False) == 0
+
+
+@pytest.mark.parametrize("label", BOOK)
+def test_an_exercise_stands_alone(label):
+    for old in alone.NOTES.get(label, {}).get("reword", {}):
+        assert len(alone.phrase(old).findall(BOOK[label].statement)) == 1, old
+    item = ITEMS[label]
+    assert "fb.explorers" in item.setup or not re.findall(ELSEWHERE, item.statement)
+    for equation in re.findall(r" \((\d+)\)", item.statement):
+        assert f"tag{{{equation}}}" in item.statement or f"({equation})" in item.background
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("label", ["0.1", "9.1"])
+def test_a_sheets_explorer_shows_the_answer_that_the_key_wants(label):
+    names = {}
+    exec(ITEMS[label].setup.replace("fb.explorers", "explorer = fb.explorers"), names)
+    explorer = names["explorer"]
+    if label == "9.1":
+        explorer.controls["turn"].value = 50
+        assert KEYS["halfway_gap"].mark(explorer.numbers["gap in selection rate"])[0] == "✓"
+    else:
+        while explorer.numbers["correlation"] > 0.10:
+            explorer.controls["step"].value += 1
+        assert KEYS["tour_cost"].mark(explorer.numbers["error"])[0] == "✓"
+
+
+def test_a_variant_adds_its_chapters_problems_unless_some_are_named(tmp_path, capsys):
+    def listed(folder, *options):
+        assert homework(tmp_path / folder, *options) == 0
+        nbformat.validate(written(tmp_path / folder))
+        return re.findall(r"^ +(\S+) +([\d.]+) point", capsys.readouterr().out, flags=re.M)
+
+    added = listed("a", "--exercises", "1.3", "3.4", "--variant", 2027)
+    assert [label for label, _ in added] == ["1.3", "3.4", "1.a", "1.b", "3.a", "3.b"]
+    assert listed("b", "--exercises", "03.4,a.1") == [("3.4", "3"), ("A.1", "1")]
+    assert listed("c", "--exercises", "3.B:5", "1.3:0.5", "--variant", 2027) == [
+        ("3.b", "5"),
+        ("1.3", "0.5"),
+    ]
+    assert marks(written(tmp_path / "c")) == 5
+    same = ITEMS["3.b"].statement
+    assert all(any(same in c.source for c in written(tmp_path / f).cells) for f in "ac")
+
+
+def test_a_variant_that_was_left_out_is_drawn_and_can_be_given_again(tmp_path, capsys):
+    homework(tmp_path / "a", "--exercises", "2.a", "3.4")
+    variant = re.search(r"The variant is (\w+)", capsys.readouterr().out)[1]
+    homework(tmp_path / "b", "--exercises", "2.a", "3.4", "--variant", variant)
+    homework(tmp_path / "c", "--exercises", "2.a", "3.4")
+    assert written(tmp_path / "a") == written(tmp_path / "b") != written(tmp_path / "c")
+
+
+def test_a_sheet_and_a_courses_settings_are_never_overwritten(tmp_path, capsys):
+    (tmp_path / "nbgrader_config.py").write_text("mine")
+    assert homework(tmp_path, "--exercises", "1.3") == 0
+    before = written(tmp_path)
+    assert homework(tmp_path, "--exercises", "3.4") == 1
+    assert "is there already" in capsys.readouterr().err
+    assert written(tmp_path) == before
+    assert (tmp_path / "nbgrader_config.py").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--exercises", "1.9"], "no exercise 1.9. That chapter has 1.1 1.2"),
+        (["--exercises", "99.1"], "no exercise 99.1. See --list"),
+        (["--exercises", "3"], "'3' is no exercise"),
+        (["--exercises", "3.4:0"], "is no exercise"),
+        (["--exercises", "3.4:-1"], "is no exercise"),
+        (["--exercises", "3.4", "03.4"], "named twice"),
+        (["--exercises", "3.4", "--name", "../hw"], "may hold only"),
+        (["--exercises", "3.4", "--from", "nowhere"], "no folder or notebook at nowhere"),
+        (["--exercises", "3.4", "--from", __file__], "is not a notebook"),
+    ],
+)
+def test_a_bad_choice_is_named_and_nothing_is_written(tmp_path, capsys, options, message):
+    assert homework(tmp_path, *options) == 1
+    assert message in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_list_has_everything_in_the_books_order(capsys):
+    assert main(["homework", "--list"]) == 0
+    labels = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
+    assert set(labels) == set(ITEMS)
+    assert labels[5:9] == ["1.5", "1.a", "1.b", "2.1"]
+
+
+def test_a_teachers_exercises_are_marked_with_their_keys_hidden(tmp_path):
+    data = [
+        words("### A mean\n\n```python\n# not a heading\n```\n\nFind the mean score, and say why."),
+        code("from fairlearnbook import datasets\nX, y, s = datasets.make_applicants(40)"),
+        code("mean = ...\ncheck(Value(y.mean()), mean)", "exercise"),
+        words("*Why?*", "answer"),
+        code("mean = y.sum() / 40", "solution"),
+    ]
+    own = teachers.write(tmp_path / "mine" / "20_mine.ipynb", FIRST, *NUMBER, *FUNCTION, *data)
+    options = ["--exercises", "20.1", "20.2", "20.3", "1.4", "--from", own.parent]
+    assert homework(tmp_path, *options) == 0
+    notebook = written(tmp_path)
+    assert (marks(notebook), marks(notebook, solved=False)) == (1 + 3 + 1 + 3, 0)
+    hidden = re.compile(r"### BEGIN.*### END", flags=re.S)
+    shown = "\n".join(hidden.sub("", cell.source) for cell in notebook.cells)
+    assert re.findall(r"Value|Code\(|0\.5|linalg|pandas|matplotlib|1 / 2", shown) == []
+    assert shown.count("You may use the `fairlearnbook` package") == 1
+    assert "Problem 3 (5 points)" in shown and "not a heading" in shown
+
+
+def test_a_teachers_wording_of_the_books_exercise_is_left_alone(tmp_path):
+    edited = cells(NOTEBOOKS[3])
+    for cell in edited:
+        cell.source = cell.source.replace("Write equation (8).", "Écrivez (8).")
+    own = teachers.write(tmp_path / NOTEBOOKS[3].name, *edited)
+    mine, the_books = gather(["3.4", "3.2"], "", own)
+    assert mine.statement.startswith("Écrivez (8).")
+    assert the_books == ITEMS["3.2"]
+
+
+@pytest.mark.parametrize(
+    ("middle", "message"),
+    [
+        ([code("x = ...", "exercise")], "must end with check(key, answer)"),
+        ([code("x = ...\ncheck(Value(1), 2 * x)", "exercise")], "name of a variable"),
+        ([code("x = ...\ncheck('mine', x)", "exercise")], "no key named 'mine'"),
+        ([code("k = Value(1)\nx = ...\ncheck(k, x)", "exercise")], "in a cell tagged key"),
+        ([code("x = 1\nk = Value(x)", "key"), code("check(k, x)", "exercise")], "would replace"),
+        ([code("x = table.mean()\ncheck(Value(1), x)", "exercise")], "it uses table"),
+        ([code("x = (\ncheck(Value(1), x)", "exercise")], "not valid Python"),
+        ([words("", "answer"), words("### 20.1 Again"), words("", "answer")], "Two exercises"),
+    ],
+)
+def test_a_fault_in_a_teachers_exercise_is_named(tmp_path, capsys, middle, message):
+    own = teachers.write(tmp_path / "mine.ipynb", FIRST, words("### 20.1 Mine\n\nFind x."), *middle)
+    assert homework(tmp_path / "course", "--exercises", "20.1", "--from", own) == 1
+    error = capsys.readouterr().err
+    assert message in error and "20.1" in error and "mine.ipynb" in error

@@ -1,0 +1,35 @@
+"""A teacher's own notebook, for the tests of homework and handouts."""
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+
+def words(source, *tags):
+    return new_markdown_cell(source, metadata={"tags": list(tags)})
+
+
+def code(source, *tags):
+    return new_code_cell(source, metadata={"tags": list(tags)})
+
+
+def write(path, *cells):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(new_notebook(cells=list(cells)), path)
+    return path
+
+
+FIRST = code(
+    "%matplotlib inline\nimport numpy as np\nimport pandas as pd\n"
+    "from fairlearnbook.exercises import Code, Value, check"
+)
+NUMBER = [
+    words("## Exercises\n\n### 20.1 A cosine\n\nWhat is the cosine of 60°?"),
+    code('cosine = ...\ncheck(Value(0.5, "Draw a triangle."), cosine)', "exercise"),
+    words("<details><summary>Solution</summary>\n\n```python\ncosine = 1 / 2\n```\n</details>"),
+]
+FUNCTION = [
+    words("### 20.2 A length\n\nReturn the length of `v`."),
+    code("key = Code(lambda rng: (rng.normal(size=3),), np.linalg.norm)", "key"),
+    code("def length(v):\n    return ...\n\n\ncheck(key, length)", "exercise"),
+    code("def length(v):\n    return np.sqrt(v @ v)", "solution"),
+]
