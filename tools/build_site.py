@@ -13,14 +13,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from static_book.chapters import write_chapter
-from static_book.downloads import fetch
+from static_book.downloads import BUILD, ROOT, fetch
+from static_book.quiz_pages import marking_page, write_handouts
 from static_book.record import explorer_html
 
 from fairlearnbook import explorers
 from fairlearnbook.explorers import bundle
 
-ROOT = Path(__file__).parents[1]
-BUILD = ROOT / "build"
 MATHJAX = "4.1.3"
 #: Each package with the files that the site needs from it. The first is MathJax with its font.
 MATHJAX_FILES = {
@@ -35,6 +34,7 @@ def stage(source: Path) -> None:
     shutil.copytree(ROOT / "docs" / "site", source, dirs_exist_ok=True)
     shutil.copytree(BUILD / f"mathjax-{MATHJAX}", source / "_static" / "mathjax")
     shutil.copy(ROOT / "CONTRIBUTING.md", source)
+    (source / "docs" / "quizzes.md").write_text(marking_page(), encoding="utf-8")
     (source / "_static" / "explorers.css").write_text(bundle.style(), encoding="utf-8")
     (source / "_static" / "book.js").write_text(site_script(), encoding="utf-8")
 
@@ -64,6 +64,7 @@ def main() -> int:
         options = ["-q", "-W", "--keep-going", "-d", str(Path(work, "doctrees"))]
         if code := subprocess.call([sys.executable, "-m", "sphinx", *options, source, html]):
             return code
+        write_handouts(html)
         shutil.rmtree(site, ignore_errors=True)
         shutil.copytree(html, site)
     print(f"Open {site / 'index.html'}")

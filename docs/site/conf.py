@@ -15,7 +15,7 @@ autodoc_member_order = "bysource"
 
 html_theme = "furo"
 html_static_path = ["_static"]
-html_css_files = ["book.css", "explorers.css"]
+html_css_files = ["book.css", "quiz.css", "explorers.css"]
 html_js_files = ["book.js"]
 html_copy_source = False
 html_show_search_summary = False  # it would fetch pages, which fails from file://

@@ -17,7 +17,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from fairlearnbook.exercises.keys import KEYS
-from fairlearnbook.exercises.marking import BLANK, Value
+from fairlearnbook.exercises.marking import BLANK, Code, Value
 from fairlearnbook.explorers import Explorer
 from fairlearnbook.explorers.view import NO_KERNEL
 
@@ -29,31 +29,43 @@ FORM_NOTE = (
     "table, [run the notebook](../docs/commands.md).*"
 )
 CODE_NOTE = "*Code is marked when you [run the notebook](../docs/commands.md).*"
+QUIZ_NOTE = "**Test yourself** with [the exit quiz](#quiz-{}). It takes about five minutes."
 
 
 def write_chapter(path: Path, source: Path) -> None:
     """Write the notebook at ``path`` into the site's source folder."""
     notebook = nbformat.read(path, as_version=4)
-    cells = [cell for cell in notebook.cells if "notebook-only" not in _tags(cell)]
+    cells = shown_cells(notebook)
     explorers = dict(run_explorers(cells))
     imports = next(cell for cell in cells if cell.cell_type == "code")
     imports.metadata.tags = ["hide-input"]
-    notebook.cells = []
+    notebook.cells, chapter = [], path.stem.partition("_")[0]
     for index, cell in enumerate(cells):
         if any(COLUMNS.search(text) for text in _printed(cell)):
-            cell.metadata.tags = [*_tags(cell), "columns"]  # book.css does not wrap these
+            cell.metadata.tags = [*tags(cell), "columns"]  # book.css does not wrap these
         if index in explorers:
-            folder = f"_static/states/{path.stem.partition('_')[0]}-{index}"
+            folder = f"_static/states/{chapter}-{index}"
             notebook.cells += _explorer_cells(cell, explorers[index], source, folder)
-        elif "exercise" in _tags(cell):
+        elif "exercise" in tags(cell):
             notebook.cells += _exercise_cells(cell)
         else:
             notebook.cells.append(cell)
+    notebook.cells.append(new_markdown_cell(QUIZ_NOTE.format(chapter.lower())))
     nbformat.write(notebook, source / "notebooks" / path.name)
 
 
-def _tags(cell: NotebookNode) -> list[str]:
+def tags(cell: NotebookNode) -> list[str]:
     return list(cell.metadata.get("tags", []))
+
+
+def shown_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if "notebook-only" not in tags(cell)]
+
+
+def exercise_key(cell: NotebookNode) -> tuple[str, Value | Code]:
+    """The name of the exercise that this cell checks, and its key."""
+    (name,) = re.findall(r'check\("(\w+)"', cell.source)
+    return name, KEYS[name]
 
 
 def run_explorers(cells: list[NotebookNode]) -> Iterator[tuple[int, Explorer]]:
@@ -89,8 +101,8 @@ def _explorer_cells(
 
 
 def _exercise_cells(cell: NotebookNode) -> list[NotebookNode]:
-    (name,) = re.findall(r'check\("(\w+)"', cell.source)
-    if isinstance(key := KEYS[name], Value):
+    name, key = exercise_key(cell)
+    if isinstance(key, Value):
         return [new_markdown_cell(_answer_form(name, key))]
     if _printed(cell) == [BLANK]:
         cell.outputs = []

@@ -7,6 +7,9 @@ import tarfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+ROOT = Path(__file__).parents[2]
+BUILD = ROOT / "build"
+
 
 def fetch(package: str, names: list[str], folder: Path) -> None:
     """Copy these files of an npm package to the folder, unless they are there."""

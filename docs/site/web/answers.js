@@ -13,23 +13,27 @@ function readNumber(text) {
   return Number(top) / Number(bottom) / (percent ? 100 : 1);
 }
 
-/** @param {HTMLFormElement} form */
-export function markAnswers(form) {
+/** The key's reply to what is in the form's boxes, or nothing if one of them holds no number.
+ * @param {HTMLFormElement} form */
+export function replyToNumbers(form) {
   /** @type {Key} */
   const { answers, otherwise } = JSON.parse(form.dataset.key ?? "");
+  const given = [...form.querySelectorAll("input")].map((box) => readNumber(box.value));
+  if (!given.every(Number.isFinite)) return undefined;
+  const misfits = answers.map(
+    ([answer, tol]) => Math.max(...answer.map((x, i) => Math.abs(x - given[i]))) / tol,
+  );
+  return answers[misfits.indexOf(Math.min(1, ...misfits))]?.[2] ?? otherwise;
+}
+
+/** @param {HTMLFormElement} form */
+export function markAnswers(form) {
   const reply = /** @type {HTMLOutputElement} */ (form.querySelector("output"));
   form.oninput = () => {
     reply.value = "";
   };
   form.onsubmit = (event) => {
     event.preventDefault();
-    const given = [...form.querySelectorAll("input")].map((box) => readNumber(box.value));
-    const misfits = answers.map(
-      ([answer, tol]) => Math.max(...answer.map((x, i) => Math.abs(x - given[i]))) / tol,
-    );
-    const match = answers[misfits.indexOf(Math.min(1, ...misfits))];
-    reply.value = given.every(Number.isFinite)
-      ? (match?.[2] ?? otherwise)
-      : "Type one number in each box, such as 0.25, −1 or 1/4.";
+    reply.value = replyToNumbers(form) ?? "Type one number in each box, such as 0.25, −1 or 1/4.";
   };
 }

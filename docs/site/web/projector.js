@@ -1,0 +1,43 @@
+// A quiz on a projector: one question at a time, and no answer until it is asked for.
+
+/** A presenter's clicker sends PageUp and PageDown. @type {Record<string, string>} */
+const PROJECTOR_KEYS = {
+  ArrowLeft: "back",
+  PageUp: "back",
+  ArrowRight: "next",
+  PageDown: "next",
+  a: "show",
+  A: "show",
+};
+
+export function projectQuiz() {
+  const screens = [...document.querySelectorAll("section")];
+  const place = /** @type {HTMLOutputElement} */ (document.querySelector("output"));
+  /** @param {string} name */
+  const button = (name) => /** @type {HTMLElement} */ (document.querySelector(`[name=${name}]`));
+  const last = screens.length - 1;
+  let [at, shown] = [0, false];
+
+  /** @param {number} index @param {boolean} answered */
+  const go = (index, answered) => {
+    if (!screens[index]) return;
+    [at, shown] = [index, answered];
+    for (const screen of screens) screen.hidden = screen !== screens[at];
+    screens[at].classList.toggle("shown", shown);
+    const secret = at < last ? "answer" : "misconceptions";
+    button("show").textContent = `${shown ? "Hide" : "Show"} the ${secret} (A)`;
+    button("back").ariaDisabled = String(at === 0);
+    button("next").ariaDisabled = String(at === last);
+    place.value = at < last ? `Question ${at + 1} of ${last}` : "The end";
+  };
+  button("back").onclick = () => go(at - 1, false);
+  button("next").onclick = () => go(at + 1, false);
+  button("show").onclick = () => go(at, !shown);
+  addEventListener("keydown", (event) => {
+    const name = PROJECTOR_KEYS[event.key];
+    if (!name || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    button(name).click();
+  });
+  go(0, false);
+}
