@@ -1,0 +1,48 @@
+"""Print the whole book to build/fairlearnbook.pdf. Run: python book.py pdf
+
+It is made from the stored notebooks, by Chromium. The first build fetches KaTeX with npm.
+"""
+
+import sys
+
+from lab import chromium, find_chromium
+from static_book.downloads import BUILD, ROOT, fetch
+from static_book.print_book import book_html
+from static_book.printer import PrintError, print_book
+
+PDF = BUILD / "fairlearnbook.pdf"
+#: The site's MathJax takes many times as long over a whole book, and its glyphs print less sharply.
+KATEX = "0.19.1"
+KATEX_FONTS = [
+    *(f"Main-{style}" for style in ("Regular", "Bold", "Italic", "BoldItalic")),
+    *(f"Math-{style}" for style in ("Italic", "BoldItalic")),
+    *(f"Size{size}-Regular" for size in (1, 2, 3, 4)),
+    *(f"{family}-Regular" for family in ("AMS", "Caligraphic", "SansSerif", "Typewriter")),
+]
+KATEX_FILES = ["dist/katex.min.js", "dist/katex.min.css"]
+KATEX_FILES += [f"dist/fonts/KaTeX_{font}.woff2" for font in KATEX_FONTS]
+NO_CHROMIUM = (
+    "The PDF is printed by Chromium, and none was found. Install Chromium or Chrome and put it on "
+    "PATH, or set CHROMIUM to the program's path. Then run this again."
+)
+
+
+def main() -> int:
+    if find_chromium() is None:
+        print(NO_CHROMIUM, file=sys.stderr)
+        return 1
+    katex = BUILD / f"katex-{KATEX}"
+    fetch(f"katex@{KATEX}", KATEX_FILES, katex)
+    html = book_html(sorted((ROOT / "notebooks").glob("*.ipynb")), katex / "dist")
+    try:
+        with chromium() as browser:
+            print_book(browser.new_page(), html).write(PDF)
+    except PrintError as error:
+        print(error, file=sys.stderr)
+        return 1
+    print(f"Open {PDF}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
