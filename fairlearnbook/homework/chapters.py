@@ -121,7 +121,7 @@ def _as_item(exercise: Exercise) -> Item:
 def _tolerances(checks: list[tuple[ast.expr, ast.expr]]) -> list[str]:
     """With no tick to go by, a student must be told how near a number of the book's has to be."""
     keys = [KEYS[str(key.value)] for key, _ in checks if isinstance(key, ast.Constant)]
-    return [f"# To within {key.tol}" for key in keys if isinstance(key, Value)]
+    return [f"# to within {key.tol}" for key in keys if isinstance(key, Value)]
 
 
 def _prepared(code: str, later: str, first_cell: str, earlier: str) -> str:

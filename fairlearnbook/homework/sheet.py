@@ -15,7 +15,8 @@ Run the first cell. Then write each answer in the cell that is given for it, and
 it uses. You may add cells, but do not delete or copy the given ones.
 
 - A number may be written as a formula, such as `np.sqrt(3) / 2`. Keep four decimals as you work.
-- Each `grade` cell tells you whether your answer can be marked. Hidden tests run after you hand in.
+- Run your answer's cell, and then the `grade` cells under it. They tell you whether it can be
+  marked. Hidden tests run after you hand in.
 - Use numpy and scipy as you like. An answer that comes from the `fairlearnbook` package gets no
   marks, unless its problem allows that.
 

@@ -199,7 +199,7 @@ def turned_vector(rng: Random) -> Problem | None:
     return Problem(
         r"""
         Let $\mathcal{F}$ be the floor of $\mathbb{R}^3$, where the third coordinate is 0. The line
-        $\mathcal{G}$ is spanned by $<<g>>$, and $\varepsilon = \cos <<alpha>>°$.
+        $\mathcal{G}$ is spanned by $<<g>>$, and $\varepsilon = \cos <<alpha>>^\circ$.
 
         1. Find the `angle` from $\mathcal{G}$ to $\mathcal{F}$, in degrees.
         2. Find the unit vector `xi` that spans $\mathcal{M}$, with its third coordinate positive.
@@ -209,8 +209,8 @@ def turned_vector(rng: Random) -> Problem | None:
         that is left points along $u = (0, 0, 1)$.
 
         1. $\tan\theta = <<height>>/<<length>>$, so $\theta \approx <<theta | degrees>>$.
-        2. That is more than the allowed angle, so the vector turns to $\alpha = <<alpha>>°$. Then
-           $\xi = \cos\alpha\, f + \sin\alpha\, u \approx <<xi>>$.
+        2. That is more than the allowed angle, so the vector turns to $\alpha = <<alpha>>^\circ$.
+           Then $\xi = \cos\alpha\, f + \sin\alpha\, u \approx <<xi>>$.
         """,
         (
             Answer("angle", theta, (90 - theta,), NEAR_IN_DEGREES),
@@ -229,8 +229,8 @@ def both_distances(rng: Random) -> Problem | None:
     to_fair, to_predictive = sqrt(1 - epsilon**2), sin(radians(angles[2] - alpha))
     return Problem(
         r"""
-        The canonical angles from $\mathcal{G}$ to $\mathcal{F}$ are $<<angles[0]>>°$,
-        $<<angles[1]>>°$ and $<<angles[2]>>°$, and $\varepsilon = <<epsilon>>$. Find
+        The canonical angles from $\mathcal{G}$ to $\mathcal{F}$ are $<<angles[0]>>^\circ$,
+        $<<angles[1]>>^\circ$ and $<<angles[2]>>^\circ$, and $\varepsilon = <<epsilon>>$. Find
 
         1. the distance $\|(I - P_\mathcal{F})P_\mathcal{M}\|$, as `to_fair`;
         2. the distance $\|P_\mathcal{G} - P_\mathcal{M}\|$, as `to_predictive`.
@@ -241,8 +241,8 @@ def both_distances(rng: Random) -> Problem | None:
 
         1. The last pair ends at the allowed angle, whose sine is
            $\sqrt{1 - <<epsilon>>^2} \approx <<to_fair>>$.
-        2. It turns by $<<angles[2]>>° - <<alpha | degrees>> = <<(angles[2] - alpha) | degrees>>$,
-           whose sine is about $<<to_predictive>>$.
+        2. It turns by $<<angles[2]>>^\circ - <<alpha | degrees>>
+           = <<(angles[2] - alpha) | degrees>>$, whose sine is about $<<to_predictive>>$.
         """,
         (
             Answer("to_fair", to_fair, (1 - epsilon, epsilon), NEAR_FOR_A_SINE),

@@ -64,10 +64,7 @@ def as_item(label: str, title: str, problem: Problem) -> Item:
         solutions.append(f"{answer.variable} = {right}")
         key = f"Value({right}, tol={answer.tol})"
         parts.append(Part(answer.variable, key, NUMBER_POINTS, IMPORT_THE_KEY))
-    statement, worked = (
-        _TEXT.from_string(dedent(text).strip()).render(problem.numbers)
-        for text in (problem.statement, problem.worked)
-    )
+    statement, worked = (_set(t, problem.numbers) for t in (problem.statement, problem.worked))
     given, solution = "\n".join(stubs), "\n".join(solutions)
     return Item(label, title, statement, worked, given=given, solution=solution, parts=(*parts,))
 
@@ -102,6 +99,11 @@ def degrees(radians: Any) -> float:
     return float(np.degrees(float(radians)))
 
 
+def _set(template: str, numbers: dict[str, Any]) -> str:
+    text = _TEXT.from_string(dedent(template).strip()).render(numbers)
+    return text.replace("\n2. ", "\n\n2. ")  # in a tight list, the fractions would touch
+
+
 def _tex(value: Any) -> str:
     """A vector as a list, an exact number as it is, and any other to four decimals at most."""
     if isinstance(value, str):
@@ -109,7 +111,7 @@ def _tex(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:z.4f}".rstrip("0").rstrip(".")
     if isinstance(value, list | tuple) or (isinstance(value, sp.MatrixBase) and value.cols == 1):
-        return "\\left(" + ",\\ ".join(map(_tex, value)) + "\\right)"
+        return "\\left(" + ", ".join(map(_tex, value)) + "\\right)"
     return str(sp.latex(value, mat_str="pmatrix", mat_delim=""))
 
 
@@ -132,6 +134,6 @@ _TEXT = Environment(
 _TEXT.filters |= {
     "exact": _with_decimals,
     "factor": _bracketed,
-    "degrees": lambda angle: f"{_tex(round(float(angle), 2))}°",
+    "degrees": lambda angle: f"{_tex(round(float(angle), 2))}^\\circ",
     "row": lambda values: " | ".join(f"${_tex(value)}$" for value in values),
 }
