@@ -67,25 +67,36 @@ def packages() -> str:
 
 
 def widgets() -> str:
+    # A widget has a half in Python and a half in JupyterLab, and their versions must match.
+    if metadata.version("ipywidgets").startswith("7."):
+        manager = ">=3.1.11,<4", "jupyterlab_widgets>=1.1.11,<2"  # earlier ones need JupyterLab 3
+    else:
+        manager = ">=5", "jupyterlab_widgets>=3,<4"
+    series = ".".join(metadata.version("anywidget").split(".")[:2])
     found = [
-        _extension("@jupyter-widgets/jupyterlab-manager", (5, 0), "jupyterlab_widgets>=3,<4"),
-        _extension("anywidget", (0, 11), "anywidget"),
+        _extension("ipywidgets", "@jupyter-widgets/jupyterlab-manager", *manager),
+        _extension("anywidget", "anywidget", f"=={series}.*", "anywidget"),
     ]
     return f"JupyterLab has the extensions {' and '.join(found)}"
 
 
-def _extension(name: str, least: tuple[int, int], package: str) -> str:
-    """Check one of JupyterLab's extensions, which this Python package brings."""
+def _extension(library: str, name: str, versions: str, package: str) -> str:
+    """Check the extension of JupyterLab that shows this library's widgets. ``package`` has it."""
     from jupyter_core.paths import jupyter_path
     from jupyterlab_server.config import get_static_page_config
+    from packaging.specifiers import SpecifierSet
 
     mend = "stop JupyterLab, and " + pip("--force-reinstall", "--no-deps", package)
     for folder in jupyter_path("labextensions"):
         manifest = Path(folder, name, "package.json")
         if manifest.is_file():
             version = json.loads(manifest.read_text(encoding="utf-8"))["version"]
-            if tuple(map(int, version.split(".")[:2])) < least:
-                raise Unwell(f"the extension {name} in {folder} is too old", mend)
+            if not SpecifierSet(versions).contains(version, prereleases=True):
+                raise Unwell(
+                    f"JupyterLab cannot show the widgets of {library} {metadata.version(library)} "
+                    f"with the extension {name} {version}, in {folder}",
+                    mend,
+                )
             break
     else:
         raise Unwell(f"JupyterLab lacks the extension {name}, so explorers will not appear", mend)
@@ -107,7 +118,8 @@ def kernel() -> str:
         spec = None
     if spec is None:
         raise Unwell("Jupyter has no kernel named python3", mend)
-    executable = manager.format_kernel_cmd()[0]
+    (executable, *_), _options = manager.pre_start_kernel()
+    manager.cleanup_resources()
     mend = f"remove or rename the folder {spec.resource_dir}; if that is not enough, {mend}"
     prefix = _try_in(executable, os.environ | spec.env, mend)
     if Path(prefix).resolve() != Path(sys.prefix).resolve():

@@ -42,7 +42,7 @@ class Image:
 
 
 class Recorder:
-    """Takes Docker's place. ``--no-build`` would not do: it prints none of the build's arguments."""
+    """Takes Docker's place. ``--no-build`` would not do, as it omits the build's arguments."""
 
     string_output = True
     image: Image

@@ -196,6 +196,7 @@ def test_the_written_answers_stay_with_their_file(explorer):
 def test_chinese_names_are_text_in_the_view_and_have_a_key_in_the_still(explorer):
     upload(explorer, "t.csv", TABLE.replace({"m": "男", "f": "女"}).to_csv(index=False).encode())
     with warnings.catch_warnings(action="error", category=UserWarning):
+        warnings.simplefilter("ignore", DeprecationWarning)  # pyparsing's, to matplotlib 3.10.0
         fit(explorer, protected=["sex"])
         view, still = explorer._tradeoff._state(), explorer._tradeoff._picture
     assert re.findall(r">([^<>]+)</text>", "".join(view["backdrop"]["svgs"])) == ["女", "男"]

@@ -48,6 +48,34 @@ def test_an_old_extension_for_the_explorers_is_found(tmp_path):
     assert "--force-reinstall --no-deps anywidget\n" in report
 
 
+@pytest.mark.parametrize(
+    ("ipywidgets", "manager", "anywidget", "shown_by", "mend"),
+    [
+        ("7.7.1", "3.1.11", "0.9.21", "0.9.21", None),
+        ("8.1.9", "5.0.16", "0.11.1", "0.11.0", None),
+        ("7.7.1", "5.0.16", "0.9.21", "0.9.21", "jupyterlab_widgets>=1.1.11,<2"),
+        ("7.7.1", "3.1.7", "0.9.21", "0.9.21", "jupyterlab_widgets>=1.1.11,<2"),
+        ("8.1.9", "3.1.11", "0.11.0", "0.11.0", "jupyterlab_widgets>=3,<4"),
+        ("8.1.9", "5.0.16", "0.11.0", "0.9.21", "--no-deps anywidget"),
+    ],
+)
+def test_each_extension_must_match_its_library(
+    ipywidgets, manager, anywidget, shown_by, mend, monkeypatch, tmp_path
+):
+    extensions = {"@jupyter-widgets/jupyterlab-manager": manager, "anywidget": shown_by}
+    for name, version in extensions.items():
+        write(tmp_path / "labextensions" / name / "package.json", {"version": version})
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    installed, real = {"ipywidgets": ipywidgets, "anywidget": anywidget}, doctor.metadata.version
+    monkeypatch.setattr(doctor.metadata, "version", lambda name: installed.get(name) or real(name))
+    if mend is None:
+        assert manager in doctor.widgets()
+    else:
+        with pytest.raises(doctor.Unwell, match="JupyterLab cannot show the widgets of") as found:
+            doctor.widgets()
+        assert mend in found.value.args[1]
+
+
 def test_a_broken_numpy_is_a_diagnosis_and_no_crash(tmp_path):
     (tmp_path / "numpy.py").write_text("raise ImportError('numpy is damaged')")
     code, report = run_doctor(PYTHONPATH=tmp_path)
