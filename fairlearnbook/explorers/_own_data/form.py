@@ -23,6 +23,7 @@ TASK = "Turn the model from predictive to fair. What does it cost, and whose sco
 STYLE = """
 .flb-earlier { border-left: 4px dashed #888; padding-left: 0.6em; }
 .flb-keys .widget-select-multiple select { flex: none; }
+.flb-keys [hidden] { display: none; }
 """
 
 
