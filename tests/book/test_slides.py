@@ -1,0 +1,210 @@
+"""The tutorial's deck says what the chapters say, and works offline on a projector."""
+
+import re
+import shutil
+from html import unescape
+
+import pytest
+from book_files import NOTEBOOKS, ROOT, cells
+from browsing import needs_chromium
+from pages import centre, drag, readings, settle
+from playwright.sync_api import expect
+
+pytest.importorskip("mdit_py_plugins", reason="needs 'python book.py site'")
+from static_book.quizzes import load_quizzes
+from static_book.slides import deck_html
+from static_book.slides_maths import as_lines
+from static_book.slides_source import MismatchError
+
+SITE = ROOT / "build" / "site"
+pytestmark = [
+    pytest.mark.site,
+    needs_chromium,
+    pytest.mark.skipif(not SITE.exists(), reason="needs 'python book.py site'"),
+]
+THEOREM, GUIDE = "notebooks/03_theorem_1_construction.ipynb", "docs/teaching.md"
+
+# Lay all the slides out at once, which is far quicker than a visit to each. A line that waits for
+# its key has its place already.
+ALL_AT_ONCE = ".slides > section { display: block !important }"
+# What is wrong on each slide.
+FAULTS = """() => Reveal.getSlides().flatMap((section, i) => {
+    const slide = section.firstChild, faults = slide.offsetHeight ? [] : ['not laid out'];
+    const parts = 'h2, p, li, td, pre, img, input, button, mjx-container > svg, .flb-numbers';
+    for (const part of slide.querySelectorAll(parts)) {
+        const {left, top, right, bottom, width} = part.getBoundingClientRect();
+        const frame = slide.getBoundingClientRect();
+        const inside = left >= Math.max(0, frame.left) && top >= Math.max(0, frame.top) &&
+            right <= Math.min(innerWidth, frame.right) &&
+            bottom <= Math.min(innerHeight, frame.bottom - 20 * Reveal.getScale());
+        const spills = part.matches('pre') && part.scrollWidth > part.clientWidth;
+        if (width && (!inside || spills)) faults.push(`${part.localName} is cut off`);
+    }
+    for (const text of slide.querySelectorAll(':is(p, li, td, pre):not(.flb *)')) {
+        if (parseFloat(getComputedStyle(text).fontSize) < 24) faults.push('small text');
+    }
+    for (const picture of slide.querySelectorAll('.flb-panels, img')) {
+        if (picture.offsetHeight < 280) faults.push('small picture');
+    }
+    const prose = slide.cloneNode(true);
+    prose.querySelectorAll('.math, .explorer, pre, table').forEach(part => part.remove());
+    if (prose.textContent.match(/[a-z]+/gi).length > 75) faults.push('a wall of prose');
+    return faults.map(fault => `slide ${i + 1}: ${fault}`);
+})"""
+
+
+@pytest.fixture(scope="module")
+def deck(browser):
+    """One page for all the tests. It may ask for nothing but files, and throw no error."""
+    page, trouble = browser.new_page(viewport={"width": 1024, "height": 768}), []
+    page.route("http*://**", lambda route: route.abort())
+    page.on("requestfailed", lambda request: trouble.append(request.url))
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.goto((SITE / "slides" / "index.html").as_uri())
+    page.wait_for_selector(".reveal.ready", timeout=120_000)
+    yield page
+    page.close()
+    assert trouble == []
+
+
+def go_to(deck, title):
+    """The first slide with these words in its title, before any key is pressed."""
+    go = """title => Reveal.slide(Reveal.getSlides().findIndex(
+        slide => slide.querySelector('h2').textContent.includes(title)), 0, -1)"""
+    deck.evaluate(go, title)
+    slide = deck.locator("section.present")
+    assert title in slide.locator("h2").text_content()
+    return slide
+
+
+def changed(folder, name, old, new):
+    """The deck's page, from a copy of its sources with one change."""
+    for path in [*NOTEBOOKS[:4], ROOT / GUIDE, ROOT / "docs" / "quizzes.md"]:
+        (folder / path.parent.name).mkdir(exist_ok=True)
+        shutil.copy(path, folder / path.parent.name)
+    text = (folder / name).read_text(encoding="utf-8")
+    assert old in text
+    (folder / name).write_text(text.replace(old, new), encoding="utf-8")
+    return deck_html(SITE, folder)
+
+
+def test_every_displayed_formula_is_a_chapters_own_symbol_for_symbol():
+    def symbols(tex):
+        return re.sub(r"\\(begin|end)\{aligned\}|\\q?quad|\\\\|[&\s>]", "", tex)
+
+    text = "".join(cell.source for path in NOTEBOOKS[:4] for cell in cells(path))
+    page = (SITE / "slides" / "index.html").read_text(encoding="utf-8")
+    shown = {symbols(unescape(tex)) for tex in re.findall(r">\\\[(.*?)\\\]</div>", page, re.S)}
+    assert len(shown) > 25
+    assert shown <= {symbols(tex) for tex in text.split("$$")[1::2]}
+
+
+@pytest.mark.parametrize(
+    ("tex", "lines"),
+    [
+        (r"a = f(b = c) \le d", r"a &= f(b = c) \\ &\le d"),
+        (r"a = b = c, \qquad d = e", r"a &= b = c, \\ d &= e"),
+        (r"a = 0 \Longrightarrow b = 0", None),
+        (r"a = b, \qquad b \text{ is small}", None),
+        (r"\sum_{i = 1} a_i = b", None),
+    ],
+)
+def test_a_formula_is_broken_only_where_its_meaning_allows(tex, lines):
+    assert as_lines(tex) == (rf"\begin{{aligned}}{lines}\end{{aligned}}" if lines else tex)
+
+
+def test_a_corrected_formula_reaches_the_slides(tmp_path):
+    assert r"\sqrt{\frac{7 - \gamma_i^2}" in changed(tmp_path, THEOREM, "frac{1 - ", "frac{7 - ")
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        (THEOREM, "We mix two", "We add two", "03_theorem.*'Step 3.*'We mix', and there are 0"),
+        (THEOREM, "The last line is", "We mix it. It is", "'We mix', and there are 2"),
+        (THEOREM, "### Step 4.", "### Step 7.", "one heading with the words 'Step 4.'"),
+        (THEOREM, "comes in. ", "comes in. $$x = y$$ ", "no slide shows the formula x = y"),
+        (GUIDE, "✂ Why arccos fails", "✂ Nothing", "59–64 does not cut 'Why arccos fails'"),
+        (GUIDE, "| 80–85 |", "| later |", "it has 11 rows, and the deck has 12"),
+    ],
+)
+def test_the_build_stops_and_says_where_when_a_source_no_longer_matches(
+    tmp_path, name, old, new, message
+):
+    with pytest.raises(MismatchError, match=message):
+        changed(tmp_path, name, old, new)
+
+
+def test_every_slide_fits_and_can_be_read_from_the_back(deck):
+    style = deck.add_style_tag(content=ALL_AT_ONCE)
+    for width, height in [(1280, 720), (1024, 768)]:
+        deck.set_viewport_size({"width": width, "height": height})
+        deck.wait_for_function(f"() => Reveal.getScale() === {width / 1280}")
+        assert deck.evaluate(FAULTS) == []
+    style.evaluate("style => style.remove()")
+    assert deck.locator("[data-mml-node='merror']").count() == 0
+    prose = " ".join(deck.locator("main :is(h2, p, li, td, div.math)").all_text_contents())
+    assert re.findall(r"\$(?!50,000).{0,30}|\\[a-zA-Z(].{0,30}|\*.{0,30}", prose) == []
+
+
+def test_a_proof_comes_one_line_for_each_key(deck):
+    lines = go_to(deck, "has unit length").locator("[data-mml-node=mtr]")
+    for count in range(5):
+        shown = lines.evaluate_all("all => all.map(line => getComputedStyle(line).visibility)")
+        assert shown == ["visible"] * count + ["hidden"] * (4 - count)
+        deck.keyboard.press("ArrowRight")
+
+
+def test_the_deck_ends_on_the_exit_quiz_with_each_answer_held_back(deck):
+    questions = load_quizzes()["03"].questions
+    slide = go_to(deck, "Exit quiz")
+    for question in questions:
+        assert slide.locator("li").count() == len(question.options)
+        answer = slide.get_by_text(f"Answer: {question.right.label}.")
+        expect(answer).to_be_hidden()
+        deck.keyboard.press("Space")
+        expect(answer).to_be_visible()
+        deck.keyboard.press("Space")
+    assert deck.evaluate("Reveal.isLastSlide()")
+
+
+def test_a_tip_follows_the_pointer_on_a_scaled_slide(deck):
+    slide = go_to(deck, "Equation (8), live")
+    assert deck.evaluate("Reveal.getScale()") != 1
+    tip, slider = slide.get_by_title("Drag ξ").last, slide.get_by_label("Allowed angle")
+    start = centre(tip)
+    slider.fill("10")
+    settle(deck)
+    drag(deck, centre(tip), start)
+    assert centre(tip) == pytest.approx(start, abs=1)
+    assert readings(slide)["γ"] == "0.866"  # the cosine of the 30° at which it starts
+
+
+def test_arrows_stay_with_a_slider_and_a_clicker_still_turns_the_slide(deck):
+    slide = go_to(deck, "Turn the model")  # its pictures come from the static book's files
+    here = deck.evaluate("Reveal.getIndices().h")
+    for key in ("ArrowRight", "End"):
+        slide.get_by_role("slider").press(key)
+    expect(slide.get_by_role("status")).to_contain_text("angle: 0.00°")
+    assert deck.evaluate("Reveal.getIndices().h") == here
+    for keys in (["PageDown"], ["Space"], ["Escape", "ArrowRight"]):
+        go_to(deck, "Turn the model").get_by_role("slider").focus()
+        for key in keys:
+            deck.keyboard.press(key)
+        assert deck.evaluate("Reveal.getIndices().h") == here + 1
+
+
+def test_an_answer_from_the_room_is_marked_before_the_solution_shows(deck):
+    slide = go_to(deck, "Exercise 1.1")
+    slide.get_by_role("textbox").press_sequentially("59\n")
+    expect(slide.locator("output")).to_have_text("✓ Correct.")
+    expect(slide.get_by_text("Answer: 59")).to_be_hidden()
+
+
+def test_the_notes_hold_the_plans_minutes_checkpoints_and_cuts(deck):
+    notes = go_to(deck, "Four people").locator(".notes").text_content()
+    for words in ("skip this slide", "Minutes 22–35", 'can say where "elliptical" was used'):
+        assert words in notes
+    assert "skip" not in go_to(deck, "Undo the stretch").locator(".notes").text_content()
+    seconds = deck.evaluate("Reveal.getSlides().map(slide => Number(slide.dataset.timing))")
+    assert sum(seconds) == pytest.approx(90 * 60, abs=60)
