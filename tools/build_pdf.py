@@ -4,6 +4,7 @@ It is made from the stored notebooks, by Chromium. The first build fetches KaTeX
 """
 
 import sys
+from pathlib import Path
 
 from lab import chromium, find_chromium
 from static_book.downloads import BUILD, ROOT, fetch
@@ -27,19 +28,24 @@ NO_CHROMIUM = (
 )
 
 
+def fetch_katex() -> Path:
+    folder = BUILD / f"katex-{KATEX}"
+    fetch(f"katex@{KATEX}", KATEX_FILES, folder)
+    return folder / "dist"
+
+
 def main() -> int:
     if find_chromium() is None:
         print(NO_CHROMIUM, file=sys.stderr)
         return 1
-    katex = BUILD / f"katex-{KATEX}"
-    fetch(f"katex@{KATEX}", KATEX_FILES, katex)
-    html = book_html(sorted((ROOT / "notebooks").glob("*.ipynb")), katex / "dist")
+    html = book_html(sorted((ROOT / "notebooks").glob("*.ipynb")), fetch_katex())
     try:
         with chromium() as browser:
-            print_book(browser.new_page(), html).write(PDF)
+            book = print_book(browser.new_page(), html)
     except PrintError as error:
         print(error, file=sys.stderr)
         return 1
+    book.write(PDF)
     print(f"Open {PDF}")
     return 0
 

@@ -97,7 +97,7 @@ class _Reader:
         for level, heading in HEADING.findall(text):
             self.section = heading
             if level == "#":
-                self.chapter.title = heading
+                self.chapter.title = heading.replace("'", "’")  # as the typesetting does
         return markdown_html(text)
 
     def _fold(self, part: str, summary: str, label: str, body: str) -> str:

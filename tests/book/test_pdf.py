@@ -1,0 +1,187 @@
+"""The PDF is a book: whole, numbered and linked, with the solutions at the back."""
+
+import re
+from pathlib import Path
+
+import build_pdf
+import pypdfium2
+import pytest
+from book_files import NOTEBOOKS, ROOT, cells
+from browsing import needs_chromium
+from pypdf import PdfReader
+from static_book.print_book import book_html
+from static_book.print_chapters import read_chapter
+from static_book.print_markup import markdown_html
+from static_book.printer import PrintError, print_book
+
+MARGIN = 22 / 25.4 * 72  # in points
+
+
+def test_without_chromium_it_says_what_to_do(monkeypatch, tmp_path, capsys):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("CHROMIUM", raising=False)
+    assert build_pdf.main() == 1
+    assert "set CHROMIUM" in capsys.readouterr().err
+
+
+def test_a_link_stays_inside_the_book_or_goes_to_the_web():
+    html = markdown_html("[a](../notebooks/B_svd.ipynb) [b](../docs/api.md) [c](https://arxiv.org)")
+    assert html == '<p><a href="#chapter-B">a</a> b <a href="https://arxiv.org">c</a></p>\n'
+
+
+def test_a_solution_that_only_computes_its_number_is_given_that_number():
+    notes = read_chapter(NOTEBOOKS[3]).notes
+    (note,) = (n for n in notes if n.part == "solutions" and "Exercise 3.1" in n.label)
+    assert "Answer: 20, 36.9, 36.9" in note.html  # arccos 0.8 is 36.87°
+
+
+def letters(text):
+    """Only the letters and digits, so that line ends and the shapes of quotes do not matter."""
+    return re.sub(r"[\W_]", "", text)
+
+
+def phrases(markdown):
+    """The longer runs of plain words, between the formulas, the code and the links."""
+    runs = re.split(r"```.*?```|(?<!\\)\$\$?.+?\$\$?|\]\(.*?\)|<.*?>|\||\n\n", markdown, flags=re.S)
+    return [
+        letters(run) for run in runs if len(letters(run)) > 25 and not re.search(r"\n *\d+\. ", run)
+    ]
+
+
+def holds(text, phrase):
+    """At the end of a page its subscripts are read out, so a phrase may be cut in two."""
+    cuts = range(len(phrase), 0, -1)
+    return any(phrase[:cut] in text and phrase[cut:] in text for cut in cuts)
+
+
+def pieces(path):
+    """The Markdown that stays in a chapter, and each fold as its summary and its text."""
+    shown = [c for c in cells(path) if "notebook-only" not in c.metadata.get("tags", [])]
+    text = "\n\n".join(cell.source for cell in shown if cell.cell_type == "markdown")
+    fold = re.compile(r"<summary>(.*?)</summary>(.*?)</details>", re.S)
+    return fold.sub("", text), fold.findall(text)
+
+
+class Book:
+    def __init__(self, path):
+        self.path, self.reader = path, PdfReader(path)
+        self.pages = list(pypdfium2.PdfDocument(path))
+        self.texts = [page.get_textpage() for page in self.pages]
+        width, height = self.pages[0].get_size()
+        column = (0, MARGIN - 2, width, height - MARGIN + 2)  # without the head and the foot
+        self.bodies = [text.get_text_bounded(*column) for text in self.texts]
+        self.feet = [text.get_text_bounded(0, 0, width, MARGIN - 9) for text in self.texts]
+        bookmarks = [mark for mark in self.reader.outline if not isinstance(mark, list)]
+        starts = [self.reader.get_destination_page_number(mark) for mark in bookmarks]
+        ends = [*starts[1:], len(self.pages)]
+        #: Each top bookmark's title, with its first page and the one after its last, from 0.
+        self.parts = dict(zip((m.title for m in bookmarks), map(range, starts, ends), strict=True))
+
+    def words(self, title):
+        return letters("".join(self.bodies[index] for index in self.parts[title]))
+
+    def links(self):
+        for index, page in enumerate(self.reader.pages):
+            for link in page.get("/Annots", []):
+                yield index, link.get_object()
+
+
+def title_of(path):
+    return cells(path)[0].source.splitlines()[0].removeprefix("# ").replace("'", "’")
+
+
+def check_the_pages_and_the_contents(book):
+    assert book.pages[0].get_size() == pytest.approx((595, 842), abs=1)
+    assert book.path.stat().st_size < 5e6
+    for credit in ("CC BY 4.0", "MIT", "Barry Becker and Ronny Kohavi", "Michael Redmond"):
+        assert letters(credit) in letters(book.bodies[0])
+    assert [foot.strip() for foot in book.feet] == ["", *map(str, range(2, len(book.pages) + 1))]
+    back = ["Hints", "Solutions and answers", "The library’s code", "Notation and glossary"]
+    assert list(book.parts) == ["Contents", *map(title_of, NOTEBOOKS), *back]
+    for title, pages in list(book.parts.items())[1:]:
+        assert book.words(title).startswith(letters(title))
+        assert letters(f"{title} {pages[0] + 1}") in book.words("Contents")
+
+
+def check_that_nothing_is_lost_and_what_was_folded_is_at_the_back(book):
+    hints, solutions = book.words("Hints"), book.words("Solutions and answers")
+    for path in NOTEBOOKS:
+        chapter, (prose, folds) = book.words(title_of(path)), pieces(path)
+        assert [each for each in phrases(prose) if not holds(chapter, each)] == [], path.name
+        for summary, text in folds:
+            for phrase in phrases(text):
+                assert holds(hints if summary == "Hint" else solutions, phrase), path.name
+                assert phrase not in chapter or phrase in letters(prose), path.name
+        for number in re.findall(r"^### (\w+\.\d) ", prose, flags=re.M):
+            assert all(letters(f"Exercise {number} back to") in at for at in (hints, solutions))
+        outputs = [out.get("data", {}) for cell in cells(path) for out in cell.get("outputs", [])]
+        pages = [book.pages[index] for index in book.parts[title_of(path)]]
+        pictures = [
+            p for page in pages for p in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
+        ]
+        assert len(pictures) == sum("<img" in data.get("text/html", "") for data in outputs)
+    everything = "".join(book.bodies)
+    assert re.findall(r"Not attempted|Your answer|get this picture|<details", everything) == []
+
+
+def check_that_nothing_leaves_the_column(book):
+    for number, (page, text) in enumerate(zip(book.pages, book.texts, strict=True), start=1):
+        width, height = page.get_size()
+        for left, right in [(0, MARGIN - 3), (width - MARGIN + 3, width)]:
+            assert text.get_text_bounded(left, 0, right, height).strip() == "", number
+    # Chromium shrinks the pages if anything is too wide for them. Then this rule is shorter.
+    rule = max(book.pages[1].get_objects(), key=lambda each: each.get_bounds()[2])
+    assert rule.get_bounds()[2] == pytest.approx(width - MARGIN, abs=1.5)
+
+
+def check_the_links(book):
+    places, pointers = book.reader.named_destinations, {}
+    pages = {name: book.reader.get_destination_page_number(to) for name, to in places.items()}
+    for index, link in book.links():
+        if "/Dest" not in link:
+            assert link["/A"]["/URI"].startswith("https://")
+            continue
+        name, words = link["/Dest"], book.texts[index].get_text_bounded(*map(float, link["/Rect"]))
+        pointers[name] = index
+        if printed := re.search(r"page (\d+)", words):
+            assert int(printed[1]) == pages[name] + 1, name
+        assert name in pages
+    notes = [name for name in pointers if re.fullmatch(r"/(hints|solutions)-\w+-\d+", name)]
+    assert len(notes) == sum(len(pieces(path)[1]) for path in NOTEBOOKS)
+    for name in notes:  # the way back leads to where the way there began
+        assert (pointers[name], pages[name]) == (pages[f"{name}-from"], pointers[f"{name}-from"])
+    stored = book.path.read_bytes() + "".join(book.bodies).encode()
+    for private in ("file:/", f"{ROOT}/", f"{Path.home()}/"):
+        assert private.encode() not in stored
+
+
+@pytest.mark.site
+@needs_chromium
+def test_the_pdf_is_the_whole_book(monkeypatch, tmp_path):
+    """It is one test, so that it is built once however the tests are shared out."""
+    monkeypatch.setattr(build_pdf, "PDF", tmp_path / "book.pdf")
+    assert build_pdf.main() == 0
+    book = Book(tmp_path / "book.pdf")
+    check_the_pages_and_the_contents(book)
+    check_that_nothing_is_lost_and_what_was_folded_is_at_the_back(book)
+    check_that_nothing_leaves_the_column(book)
+    check_the_links(book)
+
+
+def test_no_maths_is_left_between_dollar_signs():
+    html = re.sub(r"<(pre|script|style).*?</\1>", "", book_html(NOTEBOOKS, ROOT), flags=re.S)
+    prose = re.sub(r'<(span|div) class="math.*?</\1>', "", html, flags=re.S)
+    assert re.findall(r"\$(?!50,000).{0,30}|\\[a-zA-Z].{0,30}", prose) == []
+
+
+@pytest.mark.site
+@needs_chromium
+@pytest.mark.parametrize(
+    ("slip", "complaint"),
+    [(r"$\nonsense x$", r"\\nonsense x: Undefined"), ("[a](Z_none.ipynb)", "nowhere: #chapter-Z")],
+)
+def test_a_bad_formula_or_link_stops_the_build(page, slip, complaint):
+    html = book_html([], build_pdf.fetch_katex())
+    html = re.sub("<body>.*</body>", lambda _: markdown_html(slip), html, flags=re.S)
+    with pytest.raises(PrintError, match=complaint):
+        print_book(page, html)
