@@ -16,6 +16,7 @@ from static_book.chapters import write_chapter
 from static_book.downloads import BUILD, ROOT, fetch
 from static_book.quiz_pages import marking_page, write_handouts
 from static_book.record import explorer_html
+from static_book.slides import write_deck
 
 from fairlearnbook import explorers
 from fairlearnbook.explorers import bundle
@@ -65,6 +66,7 @@ def main() -> int:
         if code := subprocess.call([sys.executable, "-m", "sphinx", *options, source, html]):
             return code
         write_handouts(html)
+        write_deck(html)
         shutil.rmtree(site, ignore_errors=True)
         shutil.copytree(html, site)
     print(f"Open {site / 'index.html'}")
