@@ -52,7 +52,7 @@ def text(cell: Cell) -> str:
 
 
 def tags(cell: Cell) -> list[str]:
-    return list(cell.get("metadata", {}).get("tags", []))
+    return [tag.strip().lower() for tag in cell.get("metadata", {}).get("tags", [])]
 
 
 def create(path: Path, content: bytes) -> bool:

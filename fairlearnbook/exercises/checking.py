@@ -10,7 +10,7 @@ from typing import Any
 
 from .borrowing import borrowed_names, watched
 from .keys import KEYS
-from .marking import Code, Value, unfinished
+from .marking import Code, Value, unfit
 from .steps import FalseClaim
 
 OWN_WORK = "comes from the fairlearnbook package. Work it out yourself, by hand or with numpy."
@@ -36,6 +36,7 @@ def grade(
     variable: str,
     key: str | Value | Code | None = None,
     *,
+    size: int | None = None,
     seed: int | None = None,
     library: bool = False,
 ) -> None:
@@ -49,6 +50,8 @@ def grade(
         The name of the notebook's variable or function that holds the answer.
     key : str, Value, Code or None
         An exercise's name, or a key. With None, it tests only that there is an answer.
+    size : int or None
+        With no key, how many numbers the answer must have.
     seed : int or None
         Chooses other inputs for a function than those of ``check``.
     library : bool
@@ -69,7 +72,7 @@ def grade(
     if not library and variable in borrowed_names(cells):
         raise FalseClaim(f"✗ No marks: {variable} {OWN_WORK}")
     if known is None:
-        reply = unfinished(answer) or f"✓ {variable} has an answer. It is marked after you hand in."
+        reply = unfit(answer, size) or f"✓ {variable} has an answer, to be marked once handed in."
     else:
         subject, calls = watched(answer)
         # nbgrader takes any warning for a failure, so the answer's own output is dropped.

@@ -89,12 +89,9 @@ class Value:
         str
             The reply. It begins with ✓ just when the answer is right.
         """
-        if _is_blank(answer):
-            return BLANK
-        value, shape = _numbers(answer), _array(self.right).shape
-        if value is None or value.shape != shape:
-            wanted = f"a list of {shape[0]} numbers" if shape else "a number"
-            return f"✗ The answer should be {wanted}."
+        if reply := unfit(answer, _array(self.right).size):
+            return reply
+        value = _array(answer)
         known, tol, reply = min(self.replies(), key=lambda each: _misfit(value, *each[:2]))
         return reply if _misfit(value, known, tol) <= 1 else f"✗ Not yet. {self.hint}".strip()
 
@@ -220,13 +217,17 @@ class Code:
             )
 
 
-def unfinished(answer: Any) -> str:
-    """Why this is no answer to any exercise, if so."""
+def unfit(answer: Any, size: int | None) -> str:
+    """Why this cannot be an answer of so many numbers, if so. With None, a function will do too."""
     if _is_blank(answer):
         return BLANK
-    if not callable(answer) and _numbers(answer) is None:
-        return f"✗ The answer should be a number, or a list of numbers, and not {answer!r}."
-    return ""
+    value = _numbers(answer)
+    if size is None:
+        fits, wanted = callable(answer) or value is not None, "made of numbers"
+    else:
+        fits = value is not None and value.shape == np.squeeze(np.empty(size)).shape
+        wanted = f"a list of {size} numbers" if size > 1 else "a number"
+    return "" if fits else f"✗ The answer should be {wanted}."
 
 
 def _misfit(value: Array, known: Any, tol: float) -> float:

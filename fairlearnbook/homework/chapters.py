@@ -5,8 +5,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from .._copies.notebooks import Cell, Refusal, label, notebooks_at, read, tags, text
-from .._copies.solutions import solution_in, without_solutions
+from .._copies.solutions import FOLD, solution_in, without_solutions
 from ..exercises.borrowing import borrowed_names
 from ..exercises.keys import KEYS
 from ..exercises.marking import Value
@@ -15,6 +17,12 @@ from .items import CODE_POINTS, NUMBER_POINTS, OPENING_CODE, WRITTEN_POINTS, Ite
 
 HEADING = re.compile(r"^#+ +(?:Exercise +)?(?P<label>\w+\.\d+\b)?[.: ]*(?P<title>.*)", flags=re.M)
 FENCE = re.compile(r"^```.*?^```", flags=re.M | re.S)
+LAST_CHECK = re.compile(r"\n+check\(.*\)(?=\n```)")
+LINK = re.compile(r"\[([^]]+)\]\(\w+\.ipynb[^)]*\)")  # to a chapter, which is not beside the sheet
+#: A cell with one of these tags is no part of a question. Other tags are the teacher's affair.
+ROLES = {"answer", "key", "hint", "solution", "notebook-only"}
+#: Any exercise may use these, wherever its notebook imports them.
+KEYS_IMPORT = "from fairlearnbook.exercises import Code, Value"
 
 
 @dataclass(frozen=True)
@@ -29,7 +37,7 @@ class Exercise:
 
     @property
     def statement(self) -> str:
-        prose = [c for c in self.lead if c["cell_type"] == "markdown" and not tags(c)]
+        prose = [c for c in self.lead if c["cell_type"] == "markdown" and not _has_a_role(c)]
         return "\n\n".join(map(text, without_solutions({"cells": prose})["cells"])).strip()
 
     @property
@@ -58,11 +66,12 @@ def _exercises_in(path: Path) -> list[Exercise]:
     sections: list[tuple[str, str, list[Cell]]] = [("", "", [])]
     for cell in cells:
         if heading := _last_heading(cell):
+            sections[-1][2].append(cell | {"source": text(cell)[: heading.start()]})
             rest = cell | {"source": text(cell)[heading.end() :]}
             sections.append((heading["label"] or "", heading["title"], [rest]))
         else:
             sections[-1][2].append(cell)
-    first = _code([cell for cell in cells if cell["cell_type"] == "code"][:1])
+    first = KEYS_IMPORT + "\n" + _code([cell for cell in cells if cell["cell_type"] == "code"][:1])
     asked = [section for section in sections if any(map(_takes_an_answer, section[2]))]
     return [
         Exercise(number.upper() or f"{label(path.name)}.{count}", title, under, first, path)
@@ -71,14 +80,20 @@ def _exercises_in(path: Path) -> list[Exercise]:
 
 
 def _last_heading(cell: Cell) -> re.Match[str] | None:
-    if cell["cell_type"] != "markdown" or tags(cell) or solution_in(cell):
+    if cell["cell_type"] != "markdown" or _has_a_role(cell):
         return None
-    prose = FENCE.sub(lambda code: " " * len(code[0]), text(cell))  # a comment is no heading
+    prose = text(cell)
+    for inner in (FENCE, FOLD):  # a # in either begins no section
+        prose = inner.sub(lambda found: " " * len(found[0]), prose)
     return [None, *HEADING.finditer(prose)][-1]
 
 
 def _takes_an_answer(cell: Cell) -> bool:
-    return bool({"exercise", "answer"} & set(tags(cell)))
+    return ("exercise" if cell["cell_type"] == "code" else "answer") in tags(cell)
+
+
+def _has_a_role(cell: Cell) -> bool:
+    return not ROLES.isdisjoint(tags(cell))
 
 
 def _code(cells: list[Cell]) -> str:
@@ -102,26 +117,26 @@ def _as_item(exercise: Exercise) -> Item:
         raise Refusal("its cell tagged exercise must end with check(key, answer).")
     blocks = re.findall(r"```python\n(.*?)```", worked, flags=re.S) if checks else []
     solution, _ = snippets.split_checks("\n".join(blocks))
-    own_setup = _code([cell for cell in exercise.lead if not tags(cell)])
+    own_setup = _code([cell for cell in exercise.lead if not _has_a_role(cell)])
     setup = _prepared(own_setup, f"{given}\n{solution}", exercise.first_cell, OPENING_CODE)
     parts = [_part(exercise, key, answer, setup, given, solution) for key, answer in checks]
+    numbers = [_books_number(key) for key, _ in checks]  # with no tick, the tolerance must be told
     return Item(
         exercise.label,
         exercise.title,
         exercise.statement,
-        re.sub(r"\n+check\(.*\)(?=\n```)", "", worked),
+        LINK.sub(r"\1", LAST_CHECK.sub("", worked)),
         setup=setup,
-        given="\n".join([*_tolerances(checks), given]),
+        given="\n".join([*(f"# to within {key.tol}" for key in numbers if key), given]),
         solution=solution,
         parts=tuple(parts),
         written_points=WRITTEN_POINTS * written,
     )
 
 
-def _tolerances(checks: list[tuple[ast.expr, ast.expr]]) -> list[str]:
-    """With no tick to go by, a student must be told how near a number of the book's has to be."""
-    keys = [KEYS[str(key.value)] for key, _ in checks if isinstance(key, ast.Constant)]
-    return [f"# to within {key.tol}" for key in keys if isinstance(key, Value)]
+def _books_number(key: ast.expr) -> Value | None:
+    found = KEYS.get(str(key.value)) if isinstance(key, ast.Constant) else None
+    return found if isinstance(found, Value) else None
 
 
 def _prepared(code: str, later: str, first_cell: str, earlier: str) -> str:
@@ -157,6 +172,7 @@ def _part(
         f'"{key.value!s}"' if isinstance(key, ast.Constant) else ast.unparse(key),
         CODE_POINTS if is_function else NUMBER_POINTS,
         _prepared(keys_code, ast.unparse(key), exercise.first_cell, f"{OPENING_CODE}\n{setup}"),
+        size=np.size(number.right) if (number := _books_number(key)) else None,
         is_function=is_function,
         open_trial=is_function and isinstance(key, ast.Constant),
         library=variable in borrowed_names([setup, solution]),

@@ -8,14 +8,14 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from .._copies.notebooks import Refusal, as_bytes, create, source_folder
-from . import chapters
-from .alone import standing_alone, with_notation
+from .._copies.notebooks import Refusal, as_bytes, create
 from .items import Item, chapter_of
-from .problems import POSERS, problem
+from .problems import POSERS
 from .sheet import points, sheet, worked_solutions
+from .shelf import Shelf
 
 CONFIG = Path(__file__).with_name("nbgrader_config.txt")
+OUR_SETTINGS = "fairlearnbook_config.py"
 
 
 def set_homework(
@@ -32,12 +32,15 @@ def set_homework(
     if variant is not None and not wanted.keys() & POSERS.keys():
         wanted |= {k: None for k in POSERS if chapter_of(k) in map(chapter_of, wanted)}
     variant = secrets.token_hex(4) if variant is None else variant
-    items = [_worth(item, wanted[item.label]) for item in gather(list(wanted), variant, own)]
+    shelf = Shelf(own)
+    items = [_worth(shelf.item(label, variant), total) for label, total in wanted.items()]
     files = {
         source / f"{name}.ipynb": as_bytes(sheet(name, items, variant)),
         answers: as_bytes(worked_solutions(name, items)),
-        folder / "nbgrader_config.py": CONFIG.read_bytes(),
     }
+    settings = folder / "nbgrader_config.py"
+    is_foreign = settings.exists() and b"fairlearnbook" not in settings.read_bytes()
+    files[folder / OUR_SETTINGS if is_foreign else settings] = CONFIG.read_bytes()
     for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         create(path, content)
@@ -47,36 +50,29 @@ def set_homework(
     if wanted.keys() & POSERS.keys():
         print(f"The variant is {variant}. Keep it from the class.")
     print(f"Wrote {source / name}.ipynb, and its worked solutions in {answers}.")
+    if is_foreign:
+        print(f"{settings} is your own, so the settings for this sheet are in {OUR_SETTINGS}.")
+        print(f'To use them, make this its first line: load_subconfig("{OUR_SETTINGS}")')
+    _say_what_is_next(folder, name)
+
+
+def _say_what_is_next(folder: Path, name: str) -> None:
     if find_spec("nbgrader") is None:
         print('Marking needs nbgrader. Install it with: python -m pip install "nbgrader>=0.9.5"')
     nbgrader = "nbgrader" if shutil.which("nbgrader") else f"{sys.executable} -m nbgrader"
-    print(f"Next, in {folder}, run: {nbgrader} generate_assignment {name}")
+    force = " --force" * (folder / "release" / name).exists()  # or the old sheet would stay
+    print(f"Next, in {folder}, run: {nbgrader} generate_assignment {name}{force}")
 
 
 def list_items(own: Path | None) -> None:
-    labels = [*chapters.exercises_at(own or source_folder()), *([] if own else POSERS)]
+    shelf = Shelf(own)
+    labels = [*shelf.own] if own else [*shelf.book, *POSERS]
     order = list(dict.fromkeys(map(chapter_of, labels)))
-    labels.sort(key=lambda label: order.index(chapter_of(label)))
-    print(*map(_line, gather(labels, "", own)), sep="\n")
-
-
-def gather(labels: list[str], variant: str, own: Path | None = None) -> list[Item]:
-    """The items with these labels. A teacher's exercise takes the place of one with its label."""
-    book = chapters.exercises_at(source_folder())
-    exercises = book | (chapters.exercises_at(own) if own else {})
-
-    def item(label: str) -> Item:
-        if label in POSERS:
-            return problem(label, variant)
-        if label not in exercises:
-            near = [k for k in (*exercises, *POSERS) if chapter_of(k) == chapter_of(label)]
-            advice = f"That chapter has {' '.join(near)}." if near else "See --list."
-            raise Refusal(f"There is no exercise {label}. {advice}")
-        found = chapters.as_item(exercises[label])
-        is_the_books = label in book and found.statement == book[label].statement
-        return standing_alone(found) if is_the_books else found
-
-    return [with_notation(item(label)) for label in labels]
+    for label in sorted(labels, key=lambda label: order.index(chapter_of(label))):
+        try:
+            print(_line(shelf.item(label, variant="")))
+        except Refusal as reason:
+            print(f"{label:>6}  cannot be set. {reason}")
 
 
 def _parsed(choices: list[str]) -> dict[str, float | None]:

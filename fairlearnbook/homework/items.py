@@ -5,7 +5,7 @@ from dataclasses import dataclass
 #: The points for an answer in words, for a function, and for each numeric answer.
 WRITTEN_POINTS, CODE_POINTS, NUMBER_POINTS = 4, 3, 1
 #: The first cell of every sheet.
-OPENING_CODE = "import numpy as np\n\nfrom fairlearnbook.exercises import grade"
+OPENING_CODE = "import numpy as np"
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,7 @@ class Part:
     key: str
     points: float
     keys_code: str = ""  # what must run before ``key`` can be evaluated
+    size: int | None = None  # how many numbers the answer has, if that is known
     is_function: bool = False
     open_trial: bool = False  # whether the student may try the answer on the book's inputs
     library: bool = False  # whether the answer may call this package

@@ -10,6 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from .items import OPENING_CODE, Item, Part
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+IMPORT_GRADE = "from fairlearnbook.exercises import grade"
 RULES = """\
 Run the first cell. Then write each answer in the cell that is given for it, and keep the names that
 it uses. You may add cells, but do not delete or copy the given ones.
@@ -38,9 +39,11 @@ def sheet(name: str, items: list[Item], variant: str) -> NotebookNode:
 
 def worked_solutions(name: str, items: list[Item]) -> NotebookNode:
     """For the teacher, and for the class after the deadline. It does not name the variant."""
-    cells = [new_markdown_cell(f"# {name}: worked solutions")]
+    note = "A solution's Steps and examples are those of the chapter that its exercise comes from."
+    cells = [new_markdown_cell(f"# {name}: worked solutions\n\n{note}")]
     for item, text in zip(items, _statements(items), strict=True):
-        cells += [new_markdown_cell(text), new_markdown_cell(f"### Solution\n\n{item.worked}")]
+        solution = f"### Solution (exercise {item.label})\n\n{item.worked}"
+        cells += [new_markdown_cell(text), new_markdown_cell(solution)]
     return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
@@ -82,13 +85,11 @@ def _test(part: Part, variant: str) -> str:
         return f"grade({', '.join(filter(None, every))})"
 
     seed = int(hashlib.sha256(f"{variant} {part.variable}".encode()).hexdigest()[:8], 16)
-    hidden = [
-        OPENING_CODE,  # in case the student has given those names to something else
-        part.keys_code,
-        call(part.key, f"seed={seed}" * part.is_function),
-    ]
-    lines = [call(part.key * part.open_trial), "### BEGIN HIDDEN TESTS", *hidden]
-    return "\n".join([*filter(None, lines), "### END HIDDEN TESTS"])
+    # Each test imports what it uses, in case the student has given that name to something else.
+    shown = [IMPORT_GRADE, call(part.key * part.open_trial, f"size={part.size}" * bool(part.size))]
+    hidden = [OPENING_CODE, part.keys_code, call(part.key, f"seed={seed}" * part.is_function)]
+    lines = [*shown, "### BEGIN HIDDEN TESTS", *filter(None, hidden), "### END HIDDEN TESTS"]
+    return "\n".join(lines)
 
 
 def _locked(cell: NotebookNode, name: str, **role: Any) -> NotebookNode:

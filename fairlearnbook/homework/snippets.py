@@ -7,13 +7,17 @@ from ..exercises.borrowing import names_in
 
 
 def split_checks(code: str) -> tuple[str, list[tuple[ast.expr, ast.expr]]]:
-    """The code without its calls of ``check``, and each call's key and answer."""
+    """The code without ``check`` and its import, and each call's key and answer."""
     lines, checks = code.splitlines(), []
     for statement in reversed(ast.parse(code).body):
         match statement:
             case ast.Expr(ast.Call(ast.Name("check") | ast.Attribute(attr="check"), [key, answer])):
                 checks.append((key, answer))
-                del lines[statement.lineno - 1 : statement.end_lineno]
+            case ast.ImportFrom("fairlearnbook.exercises"):
+                pass
+            case _:
+                continue
+        del lines[statement.lineno - 1 : statement.end_lineno]
     return "\n".join(lines).strip(), checks[::-1]
 
 
@@ -42,7 +46,7 @@ def needed_lines(first_cell: str, needed: set[str]) -> str:
         if (rebound | changed | _called_on(statement) - _imported(first_cell)) & needed:
             kept.append(ast.unparse(statement))
             needed |= read
-    return "\n".join(reversed(kept))
+    return "\n".join(dict.fromkeys(reversed(kept)))
 
 
 def _called_on(statement: ast.stmt) -> set[str]:

@@ -124,7 +124,7 @@ def test_a_teachers_own_chapters_lose_their_solutions_and_stay_as_they_were(tmp_
     exercise.source = 'check("clipped_angles", [20, 36.9, 36.9])'
     exercise.outputs = [nbformat.v4.new_output("stream", text="✓ Correct.\n")]
     typed = "Why?\n\n<details>\n<summary><b>Answer</b></summary>\nSECRET\n</details>\n\nGo on."
-    teachers.write(tmp_path / "mine" / THREE, *edited, words(typed), code("SECRET", "solution"))
+    teachers.write(tmp_path / "mine" / THREE, *edited, words(typed), code("SECRET", "Solution"))
     answered = code("cosine = 0.5\ncheck(Value(0.5), cosine)", "exercise")
     answered.outputs = exercise.outputs
     teachers.write(tmp_path / "mine" / "extra.ipynb", FIRST, *NUMBER, answered)

@@ -69,11 +69,16 @@ def test_a_table_of_the_public_inputs_fails_on_the_hidden_ones(capsys):
 
 @pytest.mark.parametrize(
     ("cell", "message"),
-    [("y = 1", "There is no x"), ("x = [1, ...]", "Not attempted"), ("x = '45°'", "not '45°'")],
+    [
+        ("y = 1", "There is no x"),
+        ("x = [1, ...]", "Not attempted"),
+        ("x = '45°'", "should be a number"),
+        ("x = 0,406", "should be a number"),
+    ],
 )
 def test_an_answer_that_cannot_be_marked_is_refused_before_handing_in(cell, message):
     with pytest.raises(AssertionError, match=message):
-        run(cell, "grade('x')")
+        run(cell, "grade('x', size=1)")
 
 
 def test_the_test_that_a_student_sees_does_not_tell_whether_a_number_is_right(capsys):

@@ -10,6 +10,7 @@ from zipfile import ZipFile
 import nbformat
 import pytest
 import teachers
+from book_files import NOTEBOOKS
 from nbgrader.api import Gradebook
 
 from fairlearnbook.cli import main
@@ -31,7 +32,7 @@ def model_basis(f, g, sigma, epsilon):
 RIGHT = {
     1: "They agree just when the two normals are parallel.",
     2: MODEL_BASIS,
-    3: "def fair_in_the_plane(V, B):\n    a, b = V @ B\n    return [b, -a]",
+    3: "grade = 10\ndef fair_in_the_plane(V, B):\n    a, b = V @ B\n    return [b, -a]",
     4: "import fairlearnbook as fb\ntrial = fb.canonical_angles([1, 0], [1, 1])\npredicted = 0, 45",
     5: problem("3.a", VARIANT).solution,
     6: problem("2.a", VARIANT).solution,
@@ -59,8 +60,12 @@ CLASS = {
 def course(tmp_path_factory):
     folder = tmp_path_factory.mktemp("homework") / "mon cours d'été"
     own = teachers.write(folder.with_name("mine.ipynb"), teachers.FIRST, *teachers.FUNCTION)
+    folder.mkdir()  # a course that has settings of its own
+    (folder / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'geometry'\n")
     options = ["--name", "hw1", "--variant", VARIANT, "--from", str(own), "--exercises", *EXERCISES]
     assert main(["homework", str(folder), *options]) == 0
+    settings = folder / "nbgrader_config.py"
+    settings.write_text(f'load_subconfig("fairlearnbook_config.py")\n{settings.read_text()}')
     nbgrader(folder, "generate_assignment", "hw1")
     return folder
 
@@ -76,10 +81,17 @@ def marked(course):
             for cell in notebook.cells:
                 if found := re.fullmatch(r"problem-(\d)-(answer|words)", cell.id):
                     cell.source = answers.get(int(found[1]), cell.source)
-            if student == "half":  # they delete a test cell by accident
-                notebook.cells = [c for c in notebook.cells if c.id != "problem-2-test-1"]
-            upload.writestr(f"{student}_4711_hw1 (1).ipynb", nbformat.writes(notebook))
-    nbgrader(course, "zip_collect", "hw1")
+            if student == "half":  # they delete a cell by accident
+                notebook.cells = [c for c in notebook.cells if c.id != "problem-1-words"]
+            upload.writestr(f"{student}_hw1 (1).ipynb", nbformat.writes(notebook))
+        upload.writestr("__MACOSX/._half_hw1.ipynb", "\0")
+        upload.writestr("right_hw1.ipynb", nbformat.writes(released(course)))
+        upload.writestr("cut_hw1.ipynb", nbformat.writes(notebook)[:500])
+        upload.write(NOTEBOOKS[-1], "muddled_hw1.ipynb")
+    skipped = re.findall(
+        r"NOT COLLECTED: .*\b(\w+)_hw1.ipynb is", nbgrader(course, "zip_collect", "hw1")
+    )
+    assert skipped == ["cut", "muddled", "right"]
     nbgrader(course, "autograde", "hw1", "--Execute.timeout=10")
     return course
 
@@ -88,7 +100,9 @@ def nbgrader(folder, *arguments):
     private = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"], str(folder.parent))
     command = [sys.executable, "-m", "nbgrader", *arguments]
     done = subprocess.run(command, cwd=folder, env=os.environ | private, capture_output=True)
-    assert done.returncode == 0, done.stderr.decode(errors="replace")
+    log = done.stderr.decode(errors="replace")
+    assert done.returncode == 0, log
+    return log
 
 
 def released(course):
@@ -100,11 +114,20 @@ def test_the_released_sheet_has_the_blanks_and_the_bug_and_no_answer(course):
     exchange.mkdir()
     exchange.chmod(0o777)
     nbgrader(course, "release_assignment", "hw1", f"--Exchange.root={exchange}")
-    (sheet,) = exchange.rglob("*.ipynb")
+    (sheet,) = (exchange / "geometry").rglob("*.ipynb")
     text = "\n".join(cell.source for cell in nbformat.read(sheet, as_version=4).cells)
     assert "on_g = ..." in text and "normal = np.linalg.solve(var_X, B)" in text
     numbers = re.findall(r"\d\.\d{4}", RIGHT[5] + RIGHT[6])
-    secrets = [VARIANT, "HIDDEN", "SOLUTION", "seed=", "linalg.norm", "np.sqrt(v", "[0, 45]"]
+    secrets = [
+        VARIANT,
+        "HIDDEN",
+        "SOLUTION",
+        "seed=",
+        "linalg.norm",
+        "np.sqrt(v",
+        "[0, 45]",
+        "raise ",
+    ]
     assert [s for s in [*secrets, *numbers, "<details"] if s in sheet.read_text("utf-8")] == []
 
 
@@ -117,9 +140,9 @@ def test_each_sheet_gets_the_marks_that_it_deserves(marked):
     assert scores == {"right": 16, "half": 4, "untouched": 0, "copied": 0, "loop": 13}
 
 
-def test_only_a_proof_that_was_written_waits_for_the_teacher(marked):
+def test_only_a_proof_that_was_written_or_lost_waits_for_the_teacher(marked):
     with Gradebook(f"sqlite:///{marked / 'gradebook.db'}") as gradebook:
         waiting = {
             s.student.id for s in gradebook.assignment_submissions("hw1") if s.needs_manual_grade
         }
-    assert waiting == {"right", "loop"}
+    assert waiting == {"right", "loop", "half"}

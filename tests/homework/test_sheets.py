@@ -5,18 +5,19 @@ import re
 import nbformat
 import pytest
 import teachers
-from book_files import NOTEBOOKS, ROOT, cells
+from book_files import NOTEBOOKS, cells
 from teachers import FIRST, FUNCTION, NUMBER, code, words
 
 from fairlearnbook.cli import main
 from fairlearnbook.exercises.keys import KEYS
-from fairlearnbook.homework import alone, chapters
-from fairlearnbook.homework.course import gather
+from fairlearnbook.homework import alone
 from fairlearnbook.homework.problems import POSERS
 from fairlearnbook.homework.sheet import sheet
+from fairlearnbook.homework.shelf import Shelf
 
-BOOK = chapters.exercises_at(ROOT / "notebooks")
-ITEMS = {item.label: item for item in gather([*BOOK, *POSERS], "2027")}
+SHELF = Shelf()
+BOOK = SHELF.book
+ITEMS = {label: SHELF.item(label, "2027") for label in [*BOOK, *POSERS]}
 SOLUTION = re.compile(r"### BEGIN SOLUTION.*### END SOLUTION", flags=re.S)
 ELSEWHERE = r"Step \d|explorer|above[.,]|chapter|Reset the form|six people|example"
 
@@ -54,6 +55,7 @@ def test_every_exercise_of_the_book_can_be_set():
 def test_the_solution_gets_every_mark_and_the_blank_gets_none(label):
     item = ITEMS[label]
     assert item.statement and item.worked and "check(" not in item.given + item.worked
+    assert ".ipynb" not in item.statement + item.worked
     for variant in ("2027", "spring", "0"):  # each has its own hidden inputs
         assert marks(sheet("hw", [item], variant)) == item.points - item.written_points
         assert marks(sheet("hw", [item], variant), solved=False) == 0
@@ -113,11 +115,18 @@ def test_a_variant_that_was_left_out_is_drawn_and_can_be_given_again(tmp_path, c
 def test_a_sheet_and_a_courses_settings_are_never_overwritten(tmp_path, capsys):
     (tmp_path / "nbgrader_config.py").write_text("mine")
     assert homework(tmp_path, "--exercises", "1.3") == 0
+    assert 'load_subconfig("fairlearnbook_config.py")' in capsys.readouterr().out
     before = written(tmp_path)
     assert homework(tmp_path, "--exercises", "3.4") == 1
     assert "is there already" in capsys.readouterr().err
     assert written(tmp_path) == before
     assert (tmp_path / "nbgrader_config.py").read_text() == "mine"
+
+
+def test_a_sheet_that_is_set_again_replaces_the_one_that_was_released(tmp_path, capsys):
+    (tmp_path / "release" / "hw").mkdir(parents=True)
+    homework(tmp_path, "--exercises", "1.3")
+    assert capsys.readouterr().out.endswith("generate_assignment hw --force\n")
 
 
 @pytest.mark.parametrize(
@@ -167,12 +176,36 @@ def test_a_teachers_exercises_are_marked_with_their_keys_hidden(tmp_path):
     assert "Problem 3 (5 points)" in shown and "not a heading" in shown
 
 
+def test_a_teacher_may_lay_an_exercise_out_in_their_own_way(tmp_path, capsys):
+    fold = "<details><summary>Solution</summary>\n\n# Because\n</details>"
+    own = teachers.write(
+        tmp_path / "mine.ipynb",
+        code("import numpy as np"),
+        words("### Exercise 20.1: Half\n\nHalve 1.", "week-3", "exercise"),
+        code(
+            "from fairlearnbook.exercises import Value, check\nx = ...\ncheck(Value(0.5), x)",
+            "Exercise",
+        ),
+        code("x = 0.5", "Solution"),
+        words(f"### 20.2 Why\n\nSay why.\n\n{fold}"),
+        words("", "answer"),
+        words("### 20.3 Unfinished"),
+        code("x = ...", "exercise"),
+    )
+    half, why = (Shelf(own).item(label, "") for label in ("20.1", "20.2"))
+    assert (half.statement, half.given, half.points) == ("Halve 1.", "x = ...", 1)
+    assert marks(sheet("hw", [half], "")) == 1
+    assert (why.statement, why.worked, why.points) == ("Say why.", "# Because", 4)
+    assert main(["homework", "--list", "--from", str(own)]) == 0
+    assert re.search(r"20.2  4 points.*\n.*20.3  cannot be set", capsys.readouterr().out)
+
+
 def test_a_teachers_wording_of_the_books_exercise_is_left_alone(tmp_path):
     edited = cells(NOTEBOOKS[3])
     for cell in edited:
         cell.source = cell.source.replace("Write equation (8).", "Écrivez (8).")
     own = teachers.write(tmp_path / NOTEBOOKS[3].name, *edited)
-    mine, the_books = gather(["3.4", "3.2"], "", own)
+    mine, the_books = (Shelf(own).item(label, "") for label in ("3.4", "3.2"))
     assert mine.statement.startswith("Écrivez (8).")
     assert the_books == ITEMS["3.2"]
 

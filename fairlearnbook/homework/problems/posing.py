@@ -63,7 +63,7 @@ def as_item(label: str, title: str, problem: Problem) -> Item:
         stubs.append(f"{answer.variable} = {blank}  # to within {answer.tol}")
         solutions.append(f"{answer.variable} = {right}")
         key = f"Value({right}, tol={answer.tol})"
-        parts.append(Part(answer.variable, key, NUMBER_POINTS, IMPORT_THE_KEY))
+        parts.append(Part(answer.variable, key, NUMBER_POINTS, IMPORT_THE_KEY, np.size(right)))
     statement, worked = (_set(t, problem.numbers) for t in (problem.statement, problem.worked))
     given, solution = "\n".join(stubs), "\n".join(solutions)
     return Item(label, title, statement, worked, given=given, solution=solution, parts=(*parts,))

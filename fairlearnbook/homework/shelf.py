@@ -1,0 +1,30 @@
+"""All that a sheet can be made from: the book's exercises, a teacher's, and the problems."""
+
+from pathlib import Path
+
+from .._copies.notebooks import Refusal, source_folder
+from .alone import standing_alone, with_notation
+from .chapters import as_item, exercises_at
+from .items import Item, chapter_of
+from .problems import POSERS, problem
+
+
+class Shelf:
+    """A teacher's exercise takes the place of the book's one with the same label."""
+
+    def __init__(self, own: Path | None = None) -> None:
+        self.book = exercises_at(source_folder())
+        self.own = exercises_at(own) if own else {}
+
+    def item(self, label: str, variant: str) -> Item:
+        return with_notation(problem(label, variant) if label in POSERS else self._exercise(label))
+
+    def _exercise(self, label: str) -> Item:
+        exercises = self.book | self.own
+        if label not in exercises:
+            near = [k for k in (*exercises, *POSERS) if chapter_of(k) == chapter_of(label)]
+            advice = f"That chapter has {' '.join(near)}." if near else "See --list."
+            raise Refusal(f"There is no exercise {label}. {advice}")
+        found = as_item(exercises[label])
+        is_the_books = label in self.book and found.statement == self.book[label].statement
+        return standing_alone(found) if is_the_books else found

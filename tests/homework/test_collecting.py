@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import pytest
+
+from fairlearnbook.homework.collecting import student_of
+
+
+@pytest.mark.parametrize(
+    ("file", "student"),
+    [
+        ("john_doe_hw1.ipynb", "john_doe"),
+        ("gus_HW1 (2).ipynb", "gus"),
+        ("hw1-Zoë Åberg.ipynb", "Zoë_Åberg"),
+        ("s1234567.ipynb", "s1234567"),
+        ("class/doejane_4711_98765_hw1-1.ipynb", "doejane_4711"),
+        ("class/doejane_LATE_4711_98799_hw1.ipynb", "doejane_4711"),
+        ("Mo Li_98_assignsubmission_file/my_hw1.ipynb", "Mo_Li"),
+        ("class/ann/hw1.ipynb", "ann"),
+        ("hw1 (1).ipynb", ""),
+    ],
+)
+def test_a_files_name_tells_the_student(file, student):
+    assert student_of(Path("downloaded/hw1/extracted", file), "hw1") == student
