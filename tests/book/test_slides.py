@@ -187,8 +187,13 @@ def test_arrows_stay_with_a_slider_and_a_clicker_still_turns_the_slide(deck):
         slide.get_by_role("slider").press(key)
     expect(slide.get_by_role("status")).to_contain_text("angle: 0.00°")
     assert deck.evaluate("Reveal.getIndices().h") == here
-    for keys in (["PageDown"], ["Space"], ["Escape", "ArrowRight"]):
-        go_to(deck, "Turn the model").get_by_role("slider").focus()
+    for control, *keys in [
+        ("input", "PageDown"),
+        ("input", "Space"),
+        ("input", "Escape", "ArrowRight"),
+        ("button", "ArrowRight"),
+    ]:
+        go_to(deck, "Turn the model").locator(control).first.focus()
         for key in keys:
             deck.keyboard.press(key)
         assert deck.evaluate("Reveal.getIndices().h") == here + 1

@@ -58,8 +58,9 @@ def with_notes(
                 raise MismatchError(GUIDE, f"the row {minutes} does not cut {slide.cut!r}")
             notes = [
                 slide.cut and "**✂ If you are late, skip this slide** with Alt and →.",
+                f"**Minutes {minutes}**, slide {number} of {len(slides)}.",
                 slide.note,
-                f"**Minutes {minutes}**, slide {number} of {len(slides)}. {row.do}.",
+                f"**The plan:** {row.do}.",
                 row.checkpoint and f"**Checkpoint by minute {row.end}:** {row.checkpoint}.",
             ]
             seconds = 60 * (row.end - row.start) // len(slides)

@@ -12,23 +12,34 @@
     }
   }
 
-  /** A control keeps the arrows. But a clicker's keys and Space must still go on, and Esc frees the
-   * arrows. This listens before the explorers, which would stop them all. @param {KeyboardEvent} event */
+  /** The keys that a control does not need: what each then does, and in which controls.
+   * @type {Record<string, [() => void, string]>} */
+  const SHARED = {
+    PageDown: [() => Reveal.next(), "*"], // a presenter's clicker sends these two
+    PageUp: [() => Reveal.prev(), "*"],
+    ArrowRight: [() => Reveal.next(), "button"],
+    ArrowLeft: [() => Reveal.prev(), "button"],
+    " ": [() => Reveal.next(), "[type=range]"],
+    Escape: [() => {}, "*"],
+  };
+
+  /** This listens before the explorers, which would keep every key. @param {KeyboardEvent} event */
   function shareKeys(event) {
     const { target, key } = event;
-    if (!(target instanceof HTMLElement && target.closest(".flb, form"))) return;
-    const onward = key === "PageDown" || (key === " " && target.matches("[type=range]"));
-    if (!onward && key !== "PageUp" && key !== "Escape") return;
+    if (!(key in SHARED && target instanceof HTMLElement)) return;
+    const [act, controls] = SHARED[key];
+    if (!target.matches(`:is(.flb, form) ${controls}`)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     target.blur();
-    if (onward) Reveal.next();
-    if (key === "PageUp") Reveal.prev();
+    act();
   }
   addEventListener("keydown", shareKeys, true);
 
   async function start() {
     markSteps();
+    // The notes' window lacks the style that hides this second copy of each formula.
+    for (const copy of document.querySelectorAll(".notes mjx-assistive-mml")) copy.remove();
     for (const place of document.querySelectorAll(".explorer")) {
       place.setAttribute("data-prevent-swipe", "");
     }
@@ -40,7 +51,7 @@
       center: false,
       controls: false,
       hash: true,
-      hashOneBasedIndex: true,
+      defaultTiming: 60, // each slide has its own, but without this the notes show no pace
       slideNumber: "c/t",
       transition: "none",
       scrollActivationWidth: null,
