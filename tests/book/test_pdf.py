@@ -32,7 +32,7 @@ def test_a_link_stays_inside_the_book_or_goes_to_the_web():
 def test_a_solution_that_only_computes_its_number_is_given_that_number():
     notes = read_chapter(NOTEBOOKS[3]).notes
     (note,) = (n for n in notes if n.part == "solutions" and "Exercise 3.1" in n.label)
-    assert "Answer: 20, 36.9, 36.9" in note.html  # arccos 0.8 is 36.87°
+    assert "</em> 20, 36.9, 36.9<" in note.html  # arccos 0.8 is 36.87°
 
 
 def letters(text):

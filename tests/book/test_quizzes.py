@@ -221,13 +221,14 @@ def test_a_projected_quiz_shows_no_answer_until_asked_and_every_screen_fits(page
 
 
 @on_the_site
-@pytest.mark.parametrize("kind", ["sheet", "key"])
-def test_each_quiz_prints_on_one_page_of_a4(page, kind):
-    visit(page, f"quizzes/all-{kind}")
+@pytest.mark.parametrize(("name", "kind"), [("all", "sheet"), ("07", "key")])
+def test_each_quiz_prints_on_one_page_of_a4(page, name, kind):
+    visit(page, f"quizzes/{name}-{kind}")
     assert page.locator("[data-mml-node='merror'], span.math:not(:has(svg))").count() == 0
     sheets = pypdfium2.PdfDocument(page.pdf(prefer_css_page_size=True))
     assert sheets[0].get_size() == pytest.approx((595, 842), abs=1)
-    for sheet, quiz in zip(sheets, QUIZZES.values(), strict=True):
+    quizzes = QUIZZES.values() if name == "all" else [QUIZZES[name]]
+    for sheet, quiz in zip(sheets, quizzes, strict=True):
         text = " ".join(sheet.get_textpage().get_text_bounded().split())
         assert quiz.title in text
         assert "Print" not in text

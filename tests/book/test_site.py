@@ -1,14 +1,15 @@
 """The static book works offline, on a laptop, on a phone and on paper."""
 
 import re
+import warnings
 from pathlib import Path
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
 import numpy as np
 import pytest
-from book_files import NOTEBOOKS, ROOT, cells, each_notebook
-from browsing import needs_chromium, serious_findings
+from book_files import NOTEBOOKS, ROOT, cells
+from browsing import AXE, needs_chromium, serious_findings
 from pages import centre, drag, readings
 from playwright.sync_api import expect
 
@@ -29,6 +30,7 @@ PAGES = [
     *(f"docs/{path.stem}" for path in sorted((ROOT / "docs").glob("*.md"))),
 ]
 each_page = pytest.mark.parametrize("name", PAGES)
+PROSE = "article :is(p, td, h2, h3, legend, .option, div.math)"
 A4 = 673  # pixels between the margins
 
 # What sticks out of the column or of a box that clips it, unless it is inside one of `allowed`.
@@ -51,6 +53,23 @@ SQUEEZED = """() => [...document.querySelectorAll('article div.math')].filter(fo
     const outside = g => g.width && (g.left < box.left - 1 || g.right > box.right + 1);
     return shrunk || glyphs.some(outside);
 }).map(formula => formula.textContent.trim().slice(0, 60))"""
+
+# A formula's glyphs are hidden from screen readers and hold no text, yet axe would study each one.
+# This takes them out, and returns a function that puts them back.
+WITHOUT_GLYPHS = """() => {
+    const drawings = [...document.querySelectorAll('mjx-container > svg[aria-hidden=true]')];
+    const glyphs = drawings.map(drawing => [...drawing.children]);
+    for (const drawing of drawings) drawing.replaceChildren();
+    return () => drawings.forEach((drawing, i) => drawing.append(...glyphs[i]));
+}"""
+# The form's reply to each of several answers.
+REPLIES = """(form, answers) => answers.map(texts => {
+    form.querySelectorAll('input').forEach((box, i) => box.value = texts[i]);
+    form.requestSubmit();
+    const reply = form.querySelector('output').textContent;
+    form.reset();
+    return reply;
+})"""
 
 
 @pytest.fixture
@@ -76,20 +95,44 @@ def chapter(number):
     return f"notebooks/{NOTEBOOKS[number].stem}"
 
 
+def is_dark(name):
+    """For axe, each theme gets half of the pages, and the dark one gets them on a phone."""
+    return PAGES.index(name) % 2
+
+
+def check_with_axe(page):
+    if AXE.exists():
+        put_back = page.evaluate_handle(WITHOUT_GLYPHS)
+        assert serious_findings(page) == []
+        put_back.evaluate("putBack => putBack()")
+    else:  # a skip would end the visit's other checks too
+        warnings.warn("Accessibility was not checked: run 'npm ci'", stacklevel=1)
+
+
 @each_page
-def test_a_page_is_light_and_needs_no_sideways_scrolling_on_a_laptop_or_on_paper(page, name):
+def test_a_page_works_on_a_laptop_and_on_paper(page, name):
+    """Typesetting takes most of a test's time, so one visit serves all these checks."""
     loaded = []
     page.on("request", lambda request: loaded.append(urlparse(request.url)))
     visit(page, name)
     files = {Path(url2pathname(url.path)) for url in loaded if url.scheme == "file"}
     assert sum(f.stat().st_size for f in files if "mathjax" not in f.parts) <= 1.5e6
 
-    prose = " ".join(page.locator("article :is(p, td, h2, h3, div.math)").all_text_contents())
+    prose = " ".join(page.locator(PROSE).all_text_contents())
     assert re.findall(r"\$(?!50,000).{0,30}|\\[a-zA-Z(].{0,30}", prose) == []
     assert page.locator("[data-mml-node='merror']").count() == 0
     assert page.evaluate("() => [...document.images].every(image => image.naturalWidth)")
+    notebook = ROOT / f"{name}.ipynb"
+    if notebook in NOTEBOOKS:
+        assert page.evaluate("() => !document.body.textContent.includes('Not attempted')")
+        expect(page.locator(".cell_input", has_text="import numpy").first).to_be_hidden()
     unfold(page)
     assert page.evaluate(CUT_OFF, "nothing") + page.evaluate(SQUEEZED) == []
+    if not is_dark(name):
+        check_with_axe(page)
+    if notebook in NOTEBOOKS:
+        check_that_every_control_of_every_explorer_works(page, notebook)
+        check_that_each_numeric_exercise_has_a_box_that_replies_as_check_does(page, notebook)
 
     page.emulate_media(media="print")
     page.set_viewport_size({"width": A4, "height": 1000})
@@ -97,44 +140,7 @@ def test_a_page_is_light_and_needs_no_sideways_scrolling_on_a_laptop_or_on_paper
     assert page.evaluate(CUT_OFF, "nothing") + page.evaluate(SQUEEZED) == []
 
 
-@each_page
-def test_nothing_is_cut_off_on_a_phone(page, name):
-    visit(page, name, 390)
-    unfold(page)
-    assert page.evaluate("() => document.documentElement.scrollWidth") <= 390
-    tables = ".table-wrapper:not(.math-wrapper), .tag_columns .output"  # these may scroll
-    assert page.evaluate(CUT_OFF, tables) + page.evaluate(SQUEEZED) == []
-
-
-def test_on_a_phone_the_slider_stays_in_view_beside_any_panel(page):
-    visit(page, chapter(0), 390)
-    for panel in page.locator(".flb-pane").all():
-        panel.evaluate("panel => panel.scrollIntoView({block: 'center', behavior: 'instant'})")
-        expect(page.get_by_role("slider")).to_be_in_viewport(ratio=1, timeout=5000)
-
-
-def test_formulas_are_broken_again_when_a_phone_is_turned_upright(page):
-    visit(page, chapter(3), 844)
-    page.set_viewport_size({"width": 390, "height": 844})
-    page.wait_for_function(
-        f"() => document.querySelector('div.math svg') && !({SQUEEZED})().length"
-    )
-
-
-@each_page
-def test_axe_finds_nothing_serious(page, name):
-    dark = PAGES.index(name) % 2  # each theme gets half of the pages, and the dark one a phone
-    page.emulate_media(color_scheme="dark" if dark else "light")
-    visit(page, name, 390 if dark else 1366)
-    unfold(page)
-    assert serious_findings(page) == []
-
-
-@each_notebook
-def test_every_control_of_every_explorer_works_and_imports_are_folded(page, path):
-    visit(page, f"notebooks/{path.stem}")
-    assert "Not attempted" not in page.content()
-    expect(page.locator(".cell_input", has_text="import numpy").first).to_be_hidden()
+def check_that_every_control_of_every_explorer_works(page, path):
     calls = [re.findall(r"explorers\.(\w+)\(", c.source) for c in cells(path) if "outputs" in c]
     expect(page.locator(".flb")).to_have_count(sum(c not in ([], ["own_data"]) for c in calls))
     for view in page.locator(".flb").all():
@@ -150,6 +156,53 @@ def test_every_control_of_every_explorer_works_and_imports_are_folded(page, path
         for label, text in start.items():
             expect(view.get_by_role("status")).to_contain_text(f"{label}: {text}")
         expect(view.get_by_role("alert")).to_be_hidden()
+
+
+def answer(form, *texts):
+    for box, text in zip(form.get_by_role("textbox").all(), texts, strict=True):
+        box.fill(text)
+    box.press("Enter")
+    return form.locator("output").inner_text()
+
+
+def check_that_each_numeric_exercise_has_a_box_that_replies_as_check_does(page, path):
+    names = [re.search(r'check\("(\w+)"', cell.source)[1] for cell in cells(path, "exercise")]
+    keys = {name: KEYS[name] for name in names if isinstance(KEYS[name], Value)}
+    assert page.locator("form.answer").count() == len(keys) > 0
+    for name, key in keys.items():
+        near = [np.add(key.right, share * key.tol) for share in (0.9, -1.1, 1000)]
+        tries = [*near, *(known for known, _, _ in key.replies())]
+        texts = [list(map(str, np.ravel(given).tolist())) for given in tries]
+        form = page.locator(f"#answer-{name}")
+        assert answer(form, *texts[0]) == key.mark(tries[0])  # typing is slow, so only this once
+        assert form.evaluate(REPLIES, texts) == [key.mark(given) for given in tries]
+
+
+@each_page
+def test_a_page_works_on_a_phone(page, name):
+    page.emulate_media(color_scheme="dark" if is_dark(name) else "light")
+    visit(page, name, 390)
+    unfold(page)
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= 390
+    tables = ".table-wrapper:not(.math-wrapper), .tag_columns .output"  # these may scroll
+    assert page.evaluate(CUT_OFF, tables) + page.evaluate(SQUEEZED) == []
+    if is_dark(name):
+        check_with_axe(page)
+
+
+def test_on_a_phone_the_slider_stays_in_view_beside_any_panel(page):
+    visit(page, chapter(0), 390)
+    for panel in page.locator(".flb-pane").all():
+        panel.evaluate("panel => panel.scrollIntoView({block: 'center', behavior: 'instant'})")
+        expect(page.get_by_role("slider")).to_be_in_viewport(ratio=1, timeout=5000)
+
+
+def test_formulas_are_broken_again_when_a_phone_is_turned_upright(page):
+    visit(page, chapter(3), 844)
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.wait_for_function(
+        f"() => document.querySelector('div.math svg') && !({SQUEEZED})().length"
+    )
 
 
 @pytest.mark.parametrize(
@@ -199,26 +252,6 @@ def test_the_front_page_opens_on_an_explorer_to_drag(page):
     x, y = centre(tip)
     drag(page, (x, y), (x + 40, y + 300))
     assert readings(view)["γ"] == "1.000"
-
-
-def answer(form, *texts):
-    for box, text in zip(form.get_by_role("textbox").all(), texts, strict=True):
-        box.fill(text)
-    box.press("Enter")
-    return form.locator("output").inner_text()
-
-
-@each_notebook
-def test_each_numeric_exercise_has_a_box_that_replies_as_check_does(page, path):
-    visit(page, f"notebooks/{path.stem}")
-    names = [re.search(r'check\("(\w+)"', cell.source)[1] for cell in cells(path, "exercise")]
-    keys = {name: KEYS[name] for name in names if isinstance(KEYS[name], Value)}
-    assert page.locator("form.answer").count() == len(keys) > 0
-    for name, key in keys.items():
-        near = [np.add(key.right, share * key.tol) for share in (0.9, -1.1, 1000)]
-        for given in [*near, *(known for known, _, _ in key.replies())]:
-            texts = map(str, np.ravel(given).tolist())
-            assert answer(page.locator(f"#answer-{name}"), *texts) == key.mark(given)
 
 
 def test_an_answer_may_be_typed_in_the_readers_own_way(page):

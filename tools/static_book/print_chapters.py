@@ -87,7 +87,7 @@ class _Reader:
         html = self._prose(text[: fold.start()])
         summary, body = fold.groups()
         number = EXERCISE_NUMBER.match(self.section)
-        label = f"Exercise {number[0]}" if number else f"{summary}: {self.section}"
+        label = f"Exercise {number[0]}" if number else f"{summary}, in “{self.section}”"
         if summary == "Solution":
             body, self.answer = self.answer + body, ""
         html += self._fold("hints" if summary == "Hint" else "solutions", summary, label, body)
@@ -128,4 +128,4 @@ def _kept_whole(html: str) -> str:
 def _answer(key: Value) -> str:
     """Many solutions only compute their number, and paper cannot run them."""
     numbers = ", ".join(f"{number:.3g}".replace("-", "−") for number in np.ravel(key.right))
-    return f"**Answer: {numbers}**\n\n"
+    return f"*Answer:* {numbers}\n\n"
