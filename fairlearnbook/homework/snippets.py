@@ -37,16 +37,16 @@ def names_needed(code: str) -> set[str]:
 
 def needed_lines(first_cell: str, needed: set[str]) -> str:
     """Those statements of a notebook's first cell that lead to these names."""
-    needed, kept = set(needed), []
+    needed, modules, kept = set(needed), _imported(first_cell), []
     for statement in reversed(ast.parse(first_cell).body):
         read, rebound, changed = names_in(statement)
         if isinstance(statement, ast.Import | ast.ImportFrom):
             used = [a for a in statement.names if (a.asname or a.name.split(".")[0]) in needed]
             statement.names = used or statement.names
-        if (rebound | changed | _called_on(statement) - _imported(first_cell)) & needed:
+        if (rebound | changed | (_called_on(statement) - modules)) & needed:
             kept.append(ast.unparse(statement))
             needed |= read
-    return "\n".join(dict.fromkeys(reversed(kept)))
+    return "\n".join(reversed(kept))
 
 
 def _called_on(statement: ast.stmt) -> set[str]:
