@@ -1,7 +1,7 @@
 """A teacher's own notebook, for the tests of homework and handouts."""
 
 import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 
 def words(source, *tags):
@@ -10,6 +10,13 @@ def words(source, *tags):
 
 def code(source, *tags):
     return new_code_cell(source, metadata={"tags": list(tags)})
+
+
+def ticked(source):
+    """An exercise that the teacher has answered, and run."""
+    cell = code(source, "exercise")
+    cell.outputs = [new_output("stream", text="✓ Correct.\n")]
+    return cell
 
 
 def write(path, *cells):

@@ -8,7 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from .._copies.notebooks import Cell, Refusal, label, notebooks_at, read, tags, text
-from .._copies.solutions import FOLD, solution_in, without_solutions
+from .._copies.solutions import (
+    FOLD,
+    is_answered,
+    solution_in,
+    with_blank_exercises,
+    without_solutions,
+)
 from ..exercises.borrowing import borrowed_names
 from ..exercises.keys import KEYS
 from ..exercises.marking import Value
@@ -62,7 +68,7 @@ def exercises_at(place: Path) -> dict[str, Exercise]:
 
 
 def _exercises_in(path: Path) -> list[Exercise]:
-    cells = read(path)["cells"]
+    cells = with_blank_exercises(read(path))["cells"]
     sections: list[tuple[str, str, list[Cell]]] = [("", "", [])]
     for cell in cells:
         if heading := _last_heading(cell):
@@ -115,6 +121,8 @@ def _as_item(exercise: Exercise) -> Item:
     written = any("answer" in tags(cell) for cell in exercise.cells)
     if not (checks or written):
         raise Refusal("its cell tagged exercise must end with check(key, answer).")
+    if any(is_answered(cell) for cell in exercise.cells if "exercise" in tags(cell)):
+        raise Refusal("its cell holds your answer. Put the blank back, run the cell, and save.")
     blocks = re.findall(r"```python\n(.*?)```", worked, flags=re.S) if checks else []
     solution, _ = snippets.split_checks("\n".join(blocks))
     own_setup = _code([cell for cell in exercise.lead if not _has_a_role(cell)])

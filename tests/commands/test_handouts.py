@@ -10,7 +10,7 @@ import nbformat
 import pytest
 import teachers
 from book_files import NOTEBOOKS, RELEASES, cells
-from teachers import FIRST, NUMBER, code, words
+from teachers import FIRST, NUMBER, code, ticked, words
 
 from fairlearnbook._copies import notebooks
 from fairlearnbook.cli import main
@@ -119,14 +119,11 @@ def test_a_damaged_record_is_named_and_no_solution_is_copied(tmp_path, capsys):
 
 def test_a_teachers_own_chapters_lose_their_solutions_and_stay_as_they_were(tmp_path, capsys):
     edited = cells(NOTEBOOKS[3])
-    exercise = next(cell for cell in edited if "clipped_angles" in cell.source)
-    blank = exercise.source
-    exercise.source = 'check("clipped_angles", [20, 36.9, 36.9])'
-    exercise.outputs = [nbformat.v4.new_output("stream", text="✓ Correct.\n")]
+    at = next(i for i, cell in enumerate(edited) if "clipped_angles" in cell.source)
+    blank, edited[at] = edited[at].source, ticked('check("clipped_angles", [20, 36.9, 36.9])')
     typed = "Why?\n\n<details>\n<summary><b>Answer</b></summary>\nSECRET\n</details>\n\nGo on."
     teachers.write(tmp_path / "mine" / THREE, *edited, words(typed), code("SECRET", "Solution"))
-    answered = code("cosine = 0.5\ncheck(Value(0.5), cosine)", "exercise")
-    answered.outputs = exercise.outputs
+    answered = ticked("cosine = 0.5\ncheck(Value(0.5), cosine)")
     teachers.write(tmp_path / "mine" / "extra.ipynb", FIRST, *NUMBER, answered)
     before, hand = contents(tmp_path / "mine"), tmp_path / "hand"
 

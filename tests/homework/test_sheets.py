@@ -6,7 +6,7 @@ import nbformat
 import pytest
 import teachers
 from book_files import NOTEBOOKS, cells
-from teachers import FIRST, FUNCTION, NUMBER, code, words
+from teachers import FIRST, FUNCTION, NUMBER, code, ticked, words
 
 from fairlearnbook.cli import main
 from fairlearnbook.exercises.keys import KEYS
@@ -200,19 +200,21 @@ def test_a_teacher_may_lay_an_exercise_out_in_their_own_way(tmp_path, capsys):
     assert re.search(r"20.2  4 points.*\n.*20.3  cannot be set", capsys.readouterr().out)
 
 
-def test_a_teachers_wording_of_the_books_exercise_is_left_alone(tmp_path):
-    edited = cells(NOTEBOOKS[3])
+def test_a_teachers_copy_of_a_chapter_gives_their_wording_and_not_their_answers(tmp_path):
+    answered = ticked('predicted = [20, 36.9, 36.9]\ncheck("clipped_angles", predicted)')
+    edited = [answered if "predicted = [..." in c.source else c for c in cells(NOTEBOOKS[3])]
     for cell in edited:
         cell.source = cell.source.replace("Write equation (8).", "Écrivez (8).")
     own = teachers.write(tmp_path / NOTEBOOKS[3].name, *edited)
-    mine, the_books = (Shelf(own).item(label, "") for label in ("3.4", "3.2"))
+    mine, the_books = (Shelf(own).item(label, "") for label in ("3.4", "3.1"))
     assert mine.statement.startswith("Écrivez (8).")
-    assert the_books == ITEMS["3.2"]
+    assert the_books == ITEMS["3.1"]
 
 
 @pytest.mark.parametrize(
     ("middle", "message"),
     [
+        ([ticked("x = 1\ncheck(Value(1), x)")], "holds your answer"),
         ([code("x = ...", "exercise")], "must end with check(key, answer)"),
         ([code("x = ...\ncheck(Value(1), 2 * x)", "exercise")], "name of a variable"),
         ([code("x = ...\ncheck('mine', x)", "exercise")], "no key named 'mine'"),
