@@ -59,9 +59,10 @@ def set_homework(
 def _say_what_is_next(folder: Path, name: str) -> None:
     if find_spec("nbgrader") is None:
         print('Marking needs nbgrader. Install it with: python -m pip install "nbgrader>=0.9.5"')
-    nbgrader = "nbgrader" if shutil.which("nbgrader") else f"{sys.executable} -m nbgrader"
+    elif not shutil.which("nbgrader"):  # python -m would not do: it looks for its own tools on PATH
+        print(f"nbgrader runs only in an active environment. Activate the one in {sys.prefix}")
     force = " --force" * (folder / "release" / name).exists()  # or the old sheet would stay
-    print(f"Next, in {folder}, run: {nbgrader} generate_assignment {name}{force}")
+    print(f"Next, in {folder}, run: nbgrader generate_assignment {name}{force}")
 
 
 def list_items(own: Path | None) -> None:

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 from zipfile import ZipFile
 
 import nbformat
@@ -98,6 +99,7 @@ def marked(course):
 
 def nbgrader(folder, *arguments):
     private = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"], str(folder.parent))
+    private["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]  # activated
     command = [sys.executable, "-m", "nbgrader", *arguments]
     done = subprocess.run(command, cwd=folder, env=os.environ | private, capture_output=True)
     log = done.stderr.decode(errors="replace")

@@ -123,6 +123,12 @@ def test_a_sheet_and_a_courses_settings_are_never_overwritten(tmp_path, capsys):
     assert (tmp_path / "nbgrader_config.py").read_text() == "mine"
 
 
+def test_a_teacher_is_told_to_activate_the_environment(tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    homework(tmp_path, "--exercises", "1.3")
+    assert "Activate the one in" in capsys.readouterr().out
+
+
 def test_a_sheet_that_is_set_again_replaces_the_one_that_was_released(tmp_path, capsys):
     (tmp_path / "release" / "hw").mkdir(parents=True)
     homework(tmp_path, "--exercises", "1.3")
