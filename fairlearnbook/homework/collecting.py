@@ -8,6 +8,12 @@ from nbgrader.plugins import FileNameCollectorPlugin
 
 from .._copies.notebooks import Refusal, read
 
+#: What a browser adds to a second download, and Jupyter to a duplicate.
+COPY_MARK = re.compile(r"\s*(?:\(\d+\)|-Copy\d+)$")
+#: What students add to a file's name in place of their own.
+REMARK = "answers?|completed?|copy|done|final|finished|new|of|solutions?|solved|submission"
+NO_NAME = re.compile(rf"(?:(?:(?:{REMARK})(?:_?\d)?|v\d)[._-]*)*", flags=re.I)
+
 
 class Collector(FileNameCollectorPlugin):
     """It skips, with a reason, each file that would otherwise stop the run or be marked as 0."""
@@ -47,11 +53,16 @@ def student_of(path: Path, sheet: str) -> str:
     """What the file's name holds besides the sheet's, or else the name of a folder of its own."""
     if folder := re.fullmatch(r"(.+)_\d+_assignsubmission_file_?", path.parent.name):
         return _tidy(folder[1])
-    stem = re.sub(r"\s*\(\d+\)$", "", path.stem)  # a browser's number for a second download
-    parts = re.split(re.escape(sheet), stem, maxsplit=1, flags=re.I)
-    if name := next(filter(None, map(_tidy, parts)), ""):
-        return re.sub(r"(?:_LATE)?(_\d+)_\d+$", r"\1", name)  # the last number is the file's
-    return "" if path.parent.name == "extracted" else _tidy(path.parent.name)
+    if name := _name_in(path, sheet):
+        return name
+    is_shared = any(_name_in(other, sheet) for other in path.parent.glob("[!.]*.ipynb"))
+    return "" if is_shared or path.parent.name == "extracted" else _tidy(path.parent.name)
+
+
+def _name_in(path: Path, sheet: str) -> str:
+    parts = re.split(re.escape(sheet), COPY_MARK.sub("", path.stem), maxsplit=1, flags=re.I)
+    name = next((part for part in map(_tidy, parts) if not NO_NAME.fullmatch(part)), "")
+    return re.sub(r"(?:_LATE)?(_\d+)_\d+$", r"\1", name)  # the last number is the file's
 
 
 def _tidy(name: str) -> str:
