@@ -12,11 +12,15 @@ def code(source, *tags):
     return new_code_cell(source, metadata={"tags": list(tags)})
 
 
-def ticked(source):
-    """An exercise that the teacher has answered, and run."""
+def replied(source, reply):
+    """An exercise as it was saved: with this reply of check, or with its outputs cleared."""
     cell = code(source, "exercise")
-    cell.outputs = [new_output("stream", text="✓ Correct.\n")]
+    cell.outputs = [new_output("stream", text=f"{reply}\n")] if reply else []
     return cell
+
+
+def ticked(source):
+    return replied(source, "✓ Correct.")
 
 
 def write(path, *cells):

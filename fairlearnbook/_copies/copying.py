@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from .blanks import may_be_answered, with_blank_exercises
 from .choices import Choices, remember, remembered
 from .editions import is_older, stamped
 from .notebooks import Notebook, Refusal, as_bytes, create, label, notebooks_at, read, source_folder
-from .solutions import is_answered, solution_in, with_blank_exercises, without_solutions
+from .solutions import solution_in, without_solutions
 
 
 def copy_book(folder: Path, *, solutions: bool = True, chapters: Sequence[str] = ()) -> None:
@@ -44,8 +45,8 @@ def copy_own(folder: Path, place: Path, *, solutions: bool, chapters: Sequence[s
         copies = {name: with_blank_exercises(without_solutions(n)) for name, n in copies.items()}
     _fill(folder, copies, choices)
     for name, copy in copies.items():
-        if not choices.solutions and any(map(is_answered, copy["cells"])):
-            print(f"An exercise of your own is answered in {name}. Blank it in the handout.")
+        if not choices.solutions and any(map(may_be_answered, copy["cells"])):
+            print(f"An exercise of your own looks answered in {name}. Blank it in the handout.")
 
 
 def _labels(chapters: Sequence[str], sources: list[Path]) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .notebooks import Cell, Notebook, notebooks_at, read, source_folder, tags, text
+from .notebooks import Cell, Notebook, tags, text
 
 #: A fold counts even in a cell that its author forgot to tag.
 FOLD = re.compile(
@@ -11,7 +11,6 @@ FOLD = re.compile(
     r"(?P<inside>(?:<details.*?</details>|.)*?)(?:</details>|\Z)",
     flags=re.S | re.I,
 )
-CHECK = re.compile(r'^check\("(\w+)"', flags=re.M)
 
 
 def solution_in(cell: Cell) -> str:
@@ -32,26 +31,3 @@ def _kept(cells: list[Cell]) -> Iterator[Cell]:
             yield cell
         elif "solution" not in tags(cell) and (rest := FOLD.sub("", text(cell)).strip()):
             yield cell | {"source": rest.splitlines(keepends=True)}
-
-
-def with_blank_exercises(notebook: Notebook) -> Notebook:
-    """Where a teacher has answered one of the book's exercises, put the book's cell back."""
-    if not any(map(is_answered, notebook["cells"])):
-        return notebook
-    book = [cell for path in notebooks_at(source_folder()) for cell in read(path)["cells"]]
-    blanks = {name: cell for cell in book if "exercise" in tags(cell) for name in _checks(cell)}
-
-    def blank(cell: Cell) -> Cell:
-        known = [blanks[name] for name in _checks(cell) if name in blanks and is_answered(cell)]
-        return cell | {part: known[0][part] for part in ("source", "outputs")} if known else cell
-
-    return notebook | {"cells": list(map(blank, notebook["cells"]))}
-
-
-def is_answered(cell: Cell) -> bool:
-    """Whether ``check`` gave this cell a tick when it was last run."""
-    return any("✓ Correct" in "".join(out.get("text", "")) for out in cell.get("outputs", []))
-
-
-def _checks(cell: Cell) -> list[str]:
-    return CHECK.findall(text(cell))

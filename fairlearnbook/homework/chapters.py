@@ -7,14 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from .._copies.blanks import may_be_answered, with_blank_exercises
 from .._copies.notebooks import Cell, Refusal, label, notebooks_at, read, tags, text
-from .._copies.solutions import (
-    FOLD,
-    is_answered,
-    solution_in,
-    with_blank_exercises,
-    without_solutions,
-)
+from .._copies.solutions import FOLD, solution_in, without_solutions
 from ..exercises.borrowing import borrowed_names
 from ..exercises.keys import KEYS
 from ..exercises.marking import Value
@@ -121,13 +116,16 @@ def _as_item(exercise: Exercise) -> Item:
     written = any("answer" in tags(cell) for cell in exercise.cells)
     if not (checks or written):
         raise Refusal("its cell tagged exercise must end with check(key, answer).")
-    if any(is_answered(cell) for cell in exercise.cells if "exercise" in tags(cell)):
-        raise Refusal("its cell holds your answer. Put the blank back, run the cell, and save.")
     blocks = re.findall(r"```python\n(.*?)```", worked, flags=re.S) if checks else []
     solution, _ = snippets.split_checks("\n".join(blocks))
     own_setup = _code([cell for cell in exercise.lead if not _has_a_role(cell)])
     setup = _prepared(own_setup, f"{given}\n{solution}", exercise.first_cell, OPENING_CODE)
     parts = [_part(exercise, key, answer, setup, given, solution) for key, answer in checks]
+    if any(may_be_answered(cell) for cell in exercise.cells if "exercise" in tags(cell)):
+        raise Refusal(
+            "its cell seems to hold your answer. Put the blank or the bug back, run the cell, "
+            "and save."
+        )
     numbers = [_books_number(key) for key, _ in checks]  # with no tick, the tolerance must be told
     return Item(
         exercise.label,

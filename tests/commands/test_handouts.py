@@ -139,6 +139,23 @@ def test_a_teachers_own_chapters_lose_their_solutions_and_stay_as_they_were(tmp_
     assert contents(tmp_path / "mine") == before
 
 
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_chapter_that_was_worked_through_and_cleared_gives_the_books_handout(
+    tmp_path, capsys, path
+):
+    worked = cells(path)
+    for cell in worked:
+        if "exercise" in cell.metadata.get("tags", []):
+            cell.source, cell.outputs = "# SECRET\n" + cell.source.replace("...", "1"), []
+        elif "answer" in cell.metadata.get("tags", []):
+            cell.source = "SECRET"
+    own = teachers.write(tmp_path / path.name, *worked)
+    main(["init", str(tmp_path / "mine"), "--no-solutions", "--from", str(own)])
+    main(["init", str(tmp_path / "book"), "--no-solutions", "--chapters", path.name])
+    assert "looks answered" not in capsys.readouterr().out
+    assert cells(tmp_path / "mine" / path.name) == cells(tmp_path / "book" / path.name)
+
+
 @pytest.mark.parametrize("options", [[], ["--no-solutions"]])
 def test_a_corrected_chapter_is_named_and_an_edited_one_is_not(
     tmp_path, monkeypatch, capsys, options

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 import teachers
 from book_files import NOTEBOOKS, cells
-from teachers import FIRST, FUNCTION, NUMBER, code, ticked, words
+from teachers import FIRST, FUNCTION, NUMBER, code, replied, ticked, words
 
 from fairlearnbook.cli import main
 from fairlearnbook.exercises.keys import KEYS
@@ -217,10 +217,37 @@ def test_a_teachers_copy_of_a_chapter_gives_their_wording_and_not_their_answers(
     assert the_books == ITEMS["3.1"]
 
 
+@pytest.mark.parametrize("reply", [None, "✓ Correct.", "… Not attempted yet.", "✗ Not yet."])
+def test_no_attempt_of_the_teachers_reaches_the_sheet(tmp_path, reply):
+    attempt = replied('predicted = [20, 36.9, 36.9]\ncheck("clipped_angles", predicted)', reply)
+    edited = [attempt if "predicted = [..." in c.source else c for c in cells(NOTEBOOKS[3])]
+    assert Shelf(teachers.write(tmp_path / "mine.ipynb", *edited)).item("3.1", "") == ITEMS["3.1"]
+
+
+@pytest.mark.parametrize(("reply", "is_kept"), [(None, False), ("✓ Correct.", False), ("✗", True)])
+def test_a_changed_bug_hunt_is_kept_only_if_it_was_seen_to_fail(tmp_path, reply, is_kept):
+    changed = 'def turn(*given):\n    return 7\n\ncheck("turn_vector", turn)'
+    edited = [
+        replied(changed, reply) if c.cell_type == "code" and "turn_vector" in c.source else c
+        for c in cells(NOTEBOOKS[3])
+    ]
+    given = Shelf(teachers.write(tmp_path / "mine.ipynb", *edited)).item("3.5", "").given
+    assert given == (changed.partition("\n\n")[0] if is_kept else ITEMS["3.5"].given)
+
+
+def test_a_solution_that_the_teacher_ran_is_still_the_solution(tmp_path):
+    solved = ticked('predicted = [20, 36.87, 36.87]\ncheck("clipped_angles", predicted)')
+    solved.metadata.tags = ["solution"]
+    blank = code('predicted = ...\ncheck("clipped_angles", predicted)', "exercise")
+    own = teachers.write(tmp_path / "mine.ipynb", FIRST, words("### 20.1 Mine"), blank, solved)
+    assert marks(sheet("hw", [Shelf(own).item("20.1", "")], "")) == 1
+
+
 @pytest.mark.parametrize(
     ("middle", "message"),
     [
-        ([ticked("x = 1\ncheck(Value(1), x)")], "holds your answer"),
+        ([ticked("x = 1\ncheck(Value(1), x)")], "hold your answer"),
+        ([code("x = 1\ncheck(Value(1), x)", "exercise")], "hold your answer"),
         ([code("x = ...", "exercise")], "must end with check(key, answer)"),
         ([code("x = ...\ncheck(Value(1), 2 * x)", "exercise")], "name of a variable"),
         ([code("x = ...\ncheck('mine', x)", "exercise")], "no key named 'mine'"),
