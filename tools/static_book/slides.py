@@ -1,6 +1,6 @@
 """The deck for the 90-minute tutorial, as a part of the static book.
 
-slides_outline.py chooses what it shows. reveal.js is fetched with npm at the first build.
+slides_outline/ chooses what it shows. reveal.js is fetched with npm at the first build.
 """
 
 import shutil

@@ -32,7 +32,7 @@ class MismatchError(ValueError):
     def __init__(self, place: str, problem: str) -> None:
         super().__init__(
             f"The deck no longer matches {place}: {problem}. "
-            "Bring tools/static_book/slides_outline.py into line with it."
+            "Bring tools/static_book/slides_outline/ into line with it."
         )
 
 
