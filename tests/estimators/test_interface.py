@@ -47,5 +47,7 @@ def test_a_warning_points_at_the_callers_line(call):
         model = fb.FairGPRegressor()
         model.fit(X, y, sensitive_features=lonely)
         call(model, X, y, sensitive_features=lonely)
-    assert len(caught) >= 2
-    assert {warning.filename for warning in caught} == {__file__}
+    # pytest.warns also records what other libraries say while the explorer draws.
+    ours = [warning for warning in caught if issubclass(warning.category, fb.FairnessWarning)]
+    assert len(ours) >= 2
+    assert {warning.filename for warning in ours} == {__file__}
