@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from .evaluation.scoring import fair_scorer
     from .evaluation.tables import audit, tradeoff
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Analysis",

@@ -8,6 +8,7 @@ from scipy.stats import ortho_group
 
 CRITERIA = ["statistical_parity", "equal_opportunity", "equalized_odds"]
 CONSTRAINTS = ["within", "pooled", "direct"]
+PAPER = {"eta": 1e-4, "fair_on": "training"}
 
 
 def rbf(X, Z=None, gamma=0.2):
@@ -112,18 +113,30 @@ def biased(n=500, p=20, seed=0, n_new=5000):
     return (X[:n], y[:n], s[:n]), (X[n:], y[n:], s[n:])
 
 
-def left_out_in_earnest(K, V, penalty):
-    """For each row, refit without it: its prediction, less the mean of the other rows."""
-    found = []
-    for i in range(len(K)):
-        rest = np.arange(len(K)) != i
-        ones = np.ones((len(K) - 1, 1))
-        system = np.block(
-            [[K[np.ix_(rest, rest)] + penalty * np.eye(len(ones)), ones], [ones.T, 0]]
-        )
-        solved = np.linalg.solve(system, np.vstack([V[rest], 0 * V[:1]]))
-        found.append(np.r_[K[i, rest], 1] @ solved - V[rest].mean(axis=0))
-    return np.array(found)
+def kernel_ridge(K, V, penalty):
+    """The weights of ridge fits with a free intercept, which is the last row."""
+    ones = np.ones((len(K), 1))
+    system = np.block([[K + penalty * np.eye(len(K)), ones], [ones.T, 0]])
+    return np.linalg.solve(system, np.vstack([V - V.mean(axis=0), 0 * V[:1]]))
+
+
+def left_out_in_earnest(K, V, penalty, person=None):
+    """For each person, refit without them: their predictions, less the mean of the other rows."""
+    person, found = np.arange(len(K)) if person is None else person, np.empty(V.shape)
+    for out in person == np.unique(person)[:, None]:
+        solved = kernel_ridge(K[np.ix_(~out, ~out)], V[~out], penalty * np.sum(~out) / (len(K) - 1))
+        found[out] = K[np.ix_(out, ~out)] @ solved[:-1] + solved[-1]
+    return found
+
+
+def correlation_ratio(score, groups):
+    return np.std(pd.Series(score).groupby(np.asarray(groups)).transform("mean")) / np.std(score)
+
+
+def canonical_correlation(A, B):
+    """The largest."""
+    P, Q = (linalg.orth(M - M.mean(axis=0)) for M in (A, B))
+    return linalg.svdvals(P.T @ Q)[0]
 
 
 def rate_gap(selected, s, rows):

@@ -9,7 +9,7 @@ from ..core.subspaces import InnerProduct
 from ..core.tolerances import EPS, SAME_NORMAL
 from .features import Features, rough_mean
 from .kernels import chunks
-from .problem import Flexibility, Problem, Variable
+from .problem import Problem, Variable
 
 
 class FeatureSpace:
@@ -19,8 +19,8 @@ class FeatureSpace:
     that Σ_between = MMᵀ.
     """
 
-    def __init__(self, features: Features, X: Array, problem: Problem) -> None:
-        self.problem, r = problem, features.size
+    def __init__(self, features: Features, X: Array, problem: Problem, eta: float) -> None:
+        self.problem, self.eta, r = problem, eta, features.size
         variables = [problem.target, *problem.protected]
         self.cross = {v: np.zeros((r, v.contrasts.shape[1])) for v in variables}
         self.covariance = {condition: np.zeros((r, r)) for condition in problem.rows}
@@ -43,7 +43,7 @@ class FeatureSpace:
             self.covariance[condition] /= n
 
     def count_informative(self, variable: Variable) -> int:
-        return int(np.sum(linalg.svdvals(self.cross[variable]) ** 2 > self.problem.eta))
+        return int(np.sum(linalg.svdvals(self.cross[variable]) ** 2 > self.eta))
 
     def sdr(self, counts: dict[Variable, int]) -> dict[Variable, Array]:
         return {variable: self._leading(variable, m) for variable, m in counts.items()}
@@ -72,21 +72,12 @@ class FeatureSpace:
     def metric(self, B: Array) -> Array:
         if self.problem.geometry == "rkhs":
             return B.copy()
-        return self.covariance[ALL_ROWS] @ B + self.problem.eta * B
-
-    def flexibility(self) -> Flexibility:
-        total, n = self.covariance[ALL_ROWS], len(self.problem.target_ranks)
-        ridged = self._ridged(ALL_ROWS)
-        factor = linalg.cho_factor(ridged, check_finite=False)
-        root = np.sqrt(np.maximum(np.diag(ridged - total), self.problem.eta))[:, None]
-        return Flexibility.probe(
-            lambda B: root * linalg.cho_solve(factor, root * B), len(total), n, np.trace(total)
-        )
+        return self.covariance[ALL_ROWS] @ B + self.eta * B
 
     def _ridged(self, condition: str) -> Array:
         """Σ_total + ηI, with η raised to the rounding level of any feature that dwarfs it."""
         total = self.covariance[condition]
-        return total + np.diag(np.maximum(self.problem.eta, 8 * len(total) * EPS * np.diag(total)))
+        return total + np.diag(np.maximum(self.eta, 8 * len(total) * EPS * np.diag(total)))
 
     def _leading(self, variable: Variable, m: int) -> Array:
         total, M = self.covariance[variable.condition], self.cross[variable]

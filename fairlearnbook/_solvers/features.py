@@ -4,18 +4,21 @@ import numpy as np
 from scipy import linalg
 
 from ..core.checks import Array
-from .kernels import Expansion, Kernel, check_memory
+from .kernels import Expansion, Kernel
+from .memory import check_matrices
 from .threads import one_thread
 
 
 class LinearFeatures:
     """The columns of X are orthonormal coordinates for the linear kernel."""
 
+    route = "linear"
+
     def __init__(self, kernel: Kernel) -> None:
         self.kernel, self.size = kernel, len(kernel.origin)
 
     def __call__(self, X: Array) -> Array:
-        return X - self.kernel.origin
+        return self.kernel.centred(X)
 
     def expand(self, W: Array) -> Expansion:
         return Expansion(self.kernel, None, W)
@@ -27,14 +30,14 @@ class LandmarkFeatures:
     Pivoting picks the centres: the landmarks, less those that the others already span.
     """
 
-    def __init__(self, kernel: Kernel, landmarks: Array) -> None:
+    def __init__(self, kernel: Kernel, landmarks: Array, route: str) -> None:
         K = kernel.matrix(landmarks)
         if not K.any():
             raise ValueError("kernel is zero on these rows. Check X and the kernel's parameters.")
         with one_thread(len(K)):
             factor, pivots, rank, _ = linalg.lapack.dpstrf(K.T, lower=True, overwrite_a=True)
             self.whiten = linalg.lapack.dtrtri(np.tril(factor[:rank, :rank]), lower=True)[0].T
-        self.kernel, self.size = kernel, int(rank)
+        self.kernel, self.size, self.route = kernel, int(rank), route
         self.centres = landmarks[pivots[:rank] - 1]
 
     def __call__(self, X: Array) -> Array:
@@ -53,14 +56,14 @@ def is_linear(X: Array, kernel: Kernel, landmarks: Array | None) -> bool:
 
 
 def choose_features(
-    X: Array, kernel: Kernel, landmarks: Array | None, n_matrices: int
-) -> tuple[str, Features]:
-    """The name of a route and its coordinates, for a solver that holds so many square matrices."""
+    X: Array, kernel: Kernel, landmarks: Array | None, n_matrices: int = 9
+) -> Features:
+    """Coordinates for a solver that holds so many square matrices."""
     if is_linear(X, kernel, landmarks):
-        return "linear", LinearFeatures(kernel)
+        return LinearFeatures(kernel)
     route, centres = ("dense", X) if landmarks is None else ("landmarks", landmarks)
-    check_memory(len(centres), n_matrices)
-    return route, LandmarkFeatures(kernel, centres)
+    check_matrices(len(centres), n_matrices)
+    return LandmarkFeatures(kernel, centres, route)
 
 
 def rough_mean(features: Features, X: Array) -> Array:

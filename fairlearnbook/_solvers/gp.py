@@ -22,14 +22,13 @@ class Posterior:
     noise_variance: float = np.nan
 
 
-def constant(y: Array, classifies: bool) -> Posterior:
-    """The fit in which one feature has the prior variance 0, so that μ is all there is."""
-    n, mean = len(y), float(y.mean())
+def constant(y: Array, d: int, classifies: bool) -> Posterior:
+    """The fit in which the d features have the prior variance 0, so that μ is all there is."""
+    n, mean, nothing = len(y), float(y.mean()), (np.zeros(d), np.zeros((d, d)), 0.0)
     if classifies:
         fit = n * (mean * np.log(mean) + (1 - mean) * np.log(1 - mean))
-        return Posterior(float(np.log(mean / (1 - mean))), np.zeros(1), np.zeros((1, 1)), 0.0, fit)
-    fit = -0.5 * n * (np.log(2 * np.pi * y.var()) + 1)
-    return Posterior(mean, np.zeros(1), np.zeros((1, 1)), 0.0, fit, float(y.var()))
+        return Posterior(float(np.log(mean / (1 - mean))), *nothing, fit)
+    return Posterior(mean, *nothing, -0.5 * n * (np.log(2 * np.pi * y.var()) + 1), float(y.var()))
 
 
 def regress(features: Array, y: Array) -> Posterior:

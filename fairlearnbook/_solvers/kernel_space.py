@@ -6,19 +6,19 @@ from ..core.checks import Array
 from ..core.criteria import ALL_ROWS
 from ..core.tolerances import EPS
 from .krylov import RidgeInverse, krylov_sdr
-from .problem import Flexibility, NeedsDenseSolve, Problem, Variable
+from .problem import NeedsDenseSolve, Problem, Variable
 from .threads import one_thread
 
 
 class KernelSpace:
     """A ``Space`` that costs one Cholesky factorisation for each set of rows."""
 
-    def __init__(self, K: Array, problem: Problem) -> None:
+    def __init__(self, K: Array, problem: Problem, eta: float) -> None:
         # Past this ratio the rounding errors of K swamp the ridge term nηI.
-        if np.diag(K).mean() > 1e8 * problem.eta:
+        if np.diag(K).mean() > 1e8 * eta:
             raise NeedsDenseSolve
-        self.K, self.problem = K, problem
-        self.inverse = RidgeInverse(K.copy(), problem.eta)
+        self.K, self.problem, self.eta = K, problem, eta
+        self.inverse = RidgeInverse(K.copy(), eta)
         contrasts = [problem.pad(v.contrasts, v.condition) for v in problem.reduced]
         self.between = {
             v: J.T @ KJ / len(v.contrasts)
@@ -26,7 +26,7 @@ class KernelSpace:
         }
 
     def count_informative(self, variable: Variable) -> int:
-        return int(np.sum(np.linalg.eigvalsh(self.between[variable]) > self.problem.eta))
+        return int(np.sum(np.linalg.eigvalsh(self.between[variable]) > self.eta))
 
     def sdr(self, counts: dict[Variable, int]) -> dict[Variable, Array]:
         if any(m > self.count_informative(v) for v, m in counts.items()):
@@ -39,7 +39,7 @@ class KernelSpace:
             if condition == ALL_ROWS:
                 inverse = self.inverse
             else:
-                inverse = RidgeInverse(self.K[np.ix_(rows, rows)], self.problem.eta)
+                inverse = RidgeInverse(self.K[np.ix_(rows, rows)], self.eta)
             contrasts, wanted = [v.contrasts for v in variables], [counts[v] for v in variables]
             with one_thread():
                 found = krylov_sdr(inverse, contrasts, wanted)
@@ -65,20 +65,14 @@ class KernelSpace:
         values = self.K @ B
         if self.problem.geometry == "rkhs":
             return values
-        return self.K @ (values - values.mean(axis=0)) / len(values) + self.problem.eta * values
+        return self.K @ (values - values.mean(axis=0)) / len(values) + self.eta * values
 
     def check_accuracy(self, B: Array) -> None:
         """Refuse functions of unit length whose coefficients are so large that aᵀKa is noise."""
-        weight = 1.0 if self.problem.geometry == "rkhs" else self.problem.eta
+        weight = 1.0 if self.problem.geometry == "rkhs" else self.eta
         noise = EPS * np.sqrt(len(B)) * np.diag(self.K).mean() * weight * np.sum(B**2, axis=0)
         if noise.max() > 1e-8:
             raise NeedsDenseSolve
-
-    def flexibility(self) -> Flexibility:
-        n, P = len(self.K), self.inverse
-        variance = np.diag(self.K).mean() - self.K[:: max(n // 100, 1)].mean()
-        with one_thread():
-            return Flexibility.probe(lambda B: P.shift * P(B), n, n, variance)
 
     def _values(self, blocks: list[Array]) -> list[Array]:
         """K times each block, in one pass over K."""

@@ -1,12 +1,10 @@
-"""Evaluating a kernel, and refusing one that is not a kernel or will not fit in memory."""
+"""Evaluating a kernel, and refusing one that is not a kernel."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import psutil
 from scipy import linalg
 from scipy.spatial.distance import cdist
 from sklearn import config_context
@@ -17,23 +15,29 @@ from ..core.checks import Array
 CHUNK_ENTRIES = 1_000_000  # 8 MB of kernel values at a time
 
 
-def chunks(n_rows: int, n_columns: int) -> Iterator[slice]:
+def chunks(n_rows: int, n_columns: int, least: int = 256) -> Iterator[slice]:
     """Blocks of rows that are small enough to hold an n_columns-wide matrix for."""
-    step = max(CHUNK_ENTRIES // max(n_columns, 1), 256)
+    step = max(CHUNK_ENTRIES // max(n_columns, 1), least)
     return (slice(start, start + step) for start in range(0, n_rows, step))
 
 
 @dataclass(frozen=True, eq=False)
 class Kernel:
-    """A kernel with its parameters fixed."""
+    """A kernel with its parameters fixed. With ``units`` it sees each column on its own scale."""
 
     function: str | Callable[..., Any]
     params: dict[str, Any]
     origin: Array  # the mean of the training rows
+    units: Array | None = None
+
+    def centred(self, X: Array) -> Array:
+        return X - self.origin if self.units is None else (X - self.origin) / self.units
 
     def __call__(self, X: Array, Z: Array) -> Array:
         if self.function == "rbf":
-            return _rbf(X - self.origin, Z - self.origin, self.params["gamma"])
+            return _rbf(self.centred(X), self.centred(Z), self.params["gamma"])
+        if self.units is not None:
+            X, Z = self.centred(X), self.centred(Z)
         if callable(self.function):
             K = np.array(self.function(X, Z, **self.params), dtype=float)
             if K.shape != (len(X), len(Z)):
@@ -91,29 +95,7 @@ class Expansion:
         values = np.empty((len(X), self.coefficients.shape[1]))
         for rows in chunks(len(X), len(self.coefficients)):
             if self.centres is None:
-                values[rows] = (X[rows] - self.kernel.origin) @ self.coefficients
+                values[rows] = self.kernel.centred(X[rows]) @ self.coefficients
             else:
                 values[rows] = self.kernel(X[rows], self.centres) @ self.coefficients
         return values
-
-
-def available_memory() -> int:
-    """Bytes that are free. In a container such as Binder's, its limit counts, not the host's."""
-    free = int(psutil.virtual_memory().available)
-    for name in ("memory.max", "memory/memory.limit_in_bytes"):
-        try:
-            limit = int((Path("/sys/fs/cgroup") / name).read_text(encoding="ascii"))
-        except (OSError, ValueError):  # no container, or one without a limit
-            continue
-        free = min(free, limit - psutil.Process().memory_info().rss)
-    return free
-
-
-def check_memory(n: int, n_matrices: int) -> None:
-    """Fail now if n_matrices n×n matrices would not fit, rather than be killed later."""
-    needed, free = 8 * n * n * n_matrices, available_memory()
-    if needed > free:
-        raise ValueError(
-            f"A fit on {n:,} kernel functions needs about {needed / 1e9:.1f} GB of memory, and "
-            f"{max(free, 0) / 1e9:.1f} GB is free. Set n_landmarks to a few hundred, such as 500."
-        )

@@ -1,6 +1,7 @@
 """Theorem 1's principal pairs from the few normals of 𝓕, with no basis of 𝓕 itself."""
 
 from collections.abc import Callable
+from typing import Self
 
 import numpy as np
 
@@ -13,6 +14,14 @@ Metric = Callable[[Array], Array]
 
 class NoFairDirection(ValueError):
     """Some direction of 𝓖 has no part in 𝓕."""
+
+    @classmethod
+    def after(cls, n_constraints: int) -> Self:
+        return cls(
+            f"No fair direction is left: after {n_constraints} fairness constraint(s), some "
+            "predictive direction has no fair part (σ = 0). Use a richer kernel or more features, "
+            "or lower n_components or n_protected_components."
+        )
 
 
 def pairs_from_normals(
@@ -35,11 +44,7 @@ def pairs_from_normals(
         f, Mf = f - N @ overlap, Mf - MN @ overlap
     cosines = np.sqrt(np.maximum(np.sum(f * Mf, axis=0), 0))
     if G.shape[1] < A.shape[1] or cosines.min() < least_cos:
-        raise NoFairDirection(
-            f"No fair direction is left: after {N.shape[1]} fairness constraint(s), some "
-            "predictive direction has no fair part (σ = 0). Use a richer kernel or more features, "
-            "or lower n_components or n_protected_components."
-        )
+        raise NoFairDirection.after(N.shape[1])
     angles = np.arctan2(sines, cosines)
     order = np.argsort(angles, kind="stable")
     return PrincipalPairs(angles[order], (f / cosines)[:, order], g[:, order])

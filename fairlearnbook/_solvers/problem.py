@@ -1,15 +1,12 @@
 """What a solver is asked, and what it must offer in return."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..core.checks import Array
-
-N_PROBES = 4
 
 
 class NeedsDenseSolve(Exception):
@@ -21,8 +18,9 @@ class Variable:
     """The target or one protected attribute, on one set of rows.
 
     ``contrasts`` J has orthonormal, centred columns that span the indicators of the slices, so
-    that values f have the between-slice variance ‖Jᵀf‖²/n. Under the direct constraint J spans
-    the attribute itself. ``count`` directions are wanted; if ``only_informative``, at most so many.
+    that values f have the between-slice variance ‖Jᵀf‖²/n. ``count`` SDR directions are wanted;
+    if ``only_informative``, at most so many. Where an attribute is protected
+    whole, J spans a quantity's own values too, or under the paper's direct constraint those alone.
     """
 
     name: str
@@ -30,6 +28,13 @@ class Variable:
     contrasts: Array
     count: int
     only_informative: bool = False
+    quantity: Array | None = None  # a continuous y, standardised, which its slices only approximate
+
+    @property
+    def columns(self) -> Array:
+        """The contrasts with the variance 1, and then the quantity."""
+        J = self.contrasts * np.sqrt(len(self.contrasts))
+        return J if self.quantity is None else np.hstack([J, self.quantity])
 
     def wanted(self, n_informative: int) -> int:
         return min(self.count, n_informative) if self.only_informative else self.count
@@ -45,7 +50,6 @@ class Problem:
     protected: list[Variable]
     constraint: str
     geometry: str
-    eta: float
 
     @property
     def reduced(self) -> list[Variable]:
@@ -59,31 +63,11 @@ class Problem:
         return padded
 
 
-@dataclass(frozen=True)
-class Flexibility:
-    """How closely a fit with the ridge η can follow each row.
-
-    ``leverage`` is the mean weight h of a row in its own fitted value. As η grows by a small share,
-    h/(1 − h) falls by ``decay`` times that share. ``variance`` is the mean of k(x, x), centred.
-    """
-
-    leverage: float
-    decay: float
-    variance: float
-
-    @classmethod
-    def probe(cls, miss: Callable[[Array], Array], size: int, n: int, variance: float) -> Self:
-        """``miss`` multiplies by I − H. For random signs z, the mean of zᵀHz is the trace of H."""
-        signs = np.random.default_rng(0).choice([-1.0, 1.0], size=(size, N_PROBES))
-        missed = miss(signs)
-        kept = (signs - missed) / (N_PROBES * n)
-        leverage = float(np.clip(np.sum(signs * kept), 1e-12, 1 - 1e-12))
-        decay = np.sum(missed * kept) / (leverage * (1 - leverage))
-        return cls(leverage, float(np.clip(decay, 0, 1)), float(variance))
-
-
 class Space(Protocol):
     """A way to hold functions as columns of coefficients."""
+
+    problem: Problem
+    eta: float
 
     def count_informative(self, variable: Variable) -> int:
         """How many SDR directions have τ > 1.
@@ -100,6 +84,3 @@ class Space(Protocol):
 
     def metric(self, B: Array) -> Array:
         """The matrix of the problem's inner product, times B."""
-
-    def flexibility(self) -> Flexibility:
-        """How closely a ridge fit on all the rows follows them."""

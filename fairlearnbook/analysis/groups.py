@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 from ..core.checks import Array, Mask
-from ..evaluation.measures import LEVEL
+from ..evaluation.intervals import LEVEL
 from ..evaluation.sweep import Sweep
 from .columns import MOST_CATEGORIES
 from .rows import combination_name

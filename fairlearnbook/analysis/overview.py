@@ -49,9 +49,12 @@ def choices(
     def listed(names: list[str]) -> str:
         return ", ".join(map(repr, names)) or "none"
 
-    method = "the paper's Gaussian process"
-    if not hasattr(fair, "constraint"):
-        method = "kernel ridge regression, judged on left-out rows (an addition to the paper)"
+    model = (
+        "the paper's Gaussian process" if hasattr(fair, "constraint") else "kernel ridge regression"
+    )
+    judged = "the training rows"
+    if fair.fair_on == "left_out":
+        judged = "left-out rows (an addition to the paper)"
     settings = ", ".join(f"{name}={literal(value)}" for name, value in fair.get_params().items())
     positive = {"Positive class": repr(fair.pos_label)} if fair.pos_label is not None else {}
     return {
@@ -59,7 +62,7 @@ def choices(
         **positive,
         "Protected": listed(protected) + grouping.combine * ", in combination",
         "Criterion": f"{fair.criterion.replace('_', ' ')}: {DEMANDS[fair.criterion]}",
-        "Method": f"equal {fair.equalise}, by {method}",
+        "Method": f"equal {fair.equalise}, by {model}, judged on {judged}",
         "Left out": listed(roles.leave_out),
         "Marked as categories": listed(roles.categories),
         "Marked as quantities": listed(roles.quantities),

@@ -8,7 +8,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from ..core.checks import check_choice, check_count
-from ..core.sdr import MOST_DISCRETE_VALUES
+from ..core.contrasts import names_groups
 from . import columns, steps
 from .choices import Record, Roles
 from .script import Script
@@ -93,7 +93,7 @@ def _holds_groups(column: pd.Series, roles: Roles, record: Record) -> bool:
         return name in roles.categories
     if not columns.is_number(column) or column.nunique() <= 2:
         return True
-    if column.nunique() <= MOST_DISCRETE_VALUES:
+    if names_groups(column.dropna().to_numpy(dtype=float)):
         record.notes.append(
             f"Each value of {name!r} is a group. If they are amounts, add it to quantities=."
         )

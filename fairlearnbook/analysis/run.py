@@ -13,8 +13,9 @@ from sklearn.pipeline import Pipeline
 from tqdm import tqdm
 
 from ..core.checks import as_labels, check_count
+from ..core.contrasts import names_groups
 from ..core.criteria import positive_label
-from ..core.sdr import MOST_DISCRETE_VALUES
+from ..core.sdr import is_discrete
 from ..datasets._source import origin_of
 from ..estimators.diagnostics import FairnessWarning
 from . import columns, overview, steps, yardstick
@@ -73,7 +74,7 @@ def analyse_table(
         The positive class. By default the greater value, or the later in the alphabet.
     estimator : {"gp", "ridge"}
         The paper's ``FairGPClassifier`` or ``FairGPRegressor``; or ``FairRidgeClassifier`` or
-        ``FairRidgeRegressor``, which hold better on new rows.
+        ``FairRidgeRegressor``, which can equalise decisions too.
     settings : dict or None
         Further arguments of the estimator, such as ``{"equalise": "decisions"}`` or
         ``{"epsilon": 0.99}``.
@@ -232,12 +233,13 @@ def _features(
 
 
 def _discrete_sensitive(rows: pd.DataFrame, discrete: dict[str, bool]) -> str | list[bool]:
-    """Nothing need be said where the estimator would take each attribute for what it is."""
-    usual = [
-        not columns.is_number(rows[name]) or rows[name].nunique() <= MOST_DISCRETE_VALUES
-        for name in discrete
-    ]
-    return "auto" if usual == list(discrete.values()) else list(discrete.values())
+    """Nothing need be said where every estimator would take each attribute for what it is."""
+    usual = all(
+        rule(as_labels(rows[name], name)) == groups
+        for name, groups in discrete.items()
+        for rule in (is_discrete, names_groups)
+    )
+    return "auto" if usual else list(discrete.values())
 
 
 def _trial(

@@ -12,6 +12,7 @@ from .tolerances import ASYMMETRY
 Array = NDArray[np.float64]
 Labels = NDArray[Any]  # one column, of numbers or of text
 Mask = NDArray[np.bool_]
+Codes = NDArray[np.intp]  # each row's slice or person, numbered from 0
 
 
 def as_columns(A: ArrayLike, name: str, n_rows: int | None = None) -> Array:

@@ -19,6 +19,16 @@ def positive_label(y: Labels, pos_label: Any) -> Any:
     return classes[-1] if pos_label is None else classes[classes.index(pos_label)]
 
 
+def stated_positive_label(y: Labels, pos_label: Any, needed_by: str) -> Any:
+    """The same, where the result turns on it. The alphabet does not know which word is good."""
+    if pos_label is None and y.dtype.kind not in "iufb":
+        raise ValueError(
+            f"{needed_by} needs to know the positive class, and the labels are text. "
+            f"Set pos_label to one of {np.unique(y).tolist()[:10]}."
+        )
+    return positive_label(y, pos_label)
+
+
 def row_sets(
     y: Labels, criterion: str, pos_label: Any, rows_of: Labels | None = None
 ) -> dict[str, Mask]:
@@ -35,8 +45,9 @@ def row_sets(
             f"criterion={criterion!r} compares rows within the classes of y, but y is continuous. "
             "Cut y into classes, or use criterion='statistical_parity'."
         )
-    positive = positive_label(y, pos_label)
-    classes = [positive] if criterion == "equal_opportunity" else np.unique(y).tolist()
+    classes = np.unique(y).tolist()
+    if criterion == "equal_opportunity":
+        classes = [stated_positive_label(y, pos_label, "criterion='equal_opportunity'")]
     return {f"y = {label}": labels == label for label in classes}
 
 

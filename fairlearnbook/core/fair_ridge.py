@@ -8,21 +8,17 @@ from numpy.typing import ArrayLike
 from . import multipliers
 from .checks import (
     Array,
-    Labels,
-    Mask,
     as_columns,
     as_label_columns,
     as_labels,
     as_symmetric,
     check_choice,
-    check_directions,
     check_positive,
 )
-from .constraints import centred_on
-from .criteria import centred_columns, on_rows, row_sets
+from .contrasts import contrasts, names_groups
+from .criteria import row_sets
 from .ridge import best_ridge
-from .sdr import is_discrete
-from .subspaces import InnerProduct, orthonormal_basis
+from .subspaces import InnerProduct
 
 EQUALISE = ("scores", "decisions")
 
@@ -49,7 +45,8 @@ def fair_ridge(
     y : array-like of shape (n,)
         The target, as numbers. For decisions it holds 0 and 1.
     S : array-like of shape (n,) or (n, n_attributes)
-        A column for each protected attribute, as numbers or labels.
+        A column for each protected attribute, as numbers or labels. A quantity is cut into slices,
+        which are protected together with the quantity itself.
     criterion : {"statistical_parity", "equal_opportunity", "equalized_odds"}
         The rows to condition on: all of them, the positive class, or each class in turn.
     equalise : {"scores", "decisions"}
@@ -82,11 +79,11 @@ def fair_ridge(
     InnerProduct(K, len(K), "K")  # it refuses an indefinite K
     y, columns = as_labels(y, "y", len(K)), as_label_columns(S, "S", len(K))
     target = as_columns(y, "y")
-    attributes = {f"column {j} of S": (s, is_discrete(s)) for j, s in enumerate(columns)}
+    attributes = {f"column {j} of S": (s, names_groups(s)) for j, s in enumerate(columns)}
     _check_settings(target, equalise, eta)
 
     # 1. Write each gap as a mean, gap(f) = mean(f c).
-    C = contrasts(attributes, row_sets(y, criterion, pos_label), equalise)
+    C = contrasts(attributes, row_sets(y, criterion, pos_label))
 
     # 2. Fit y and the contrasts, and keep what each fit predicts for a row that it never saw.
     g, w = best_ridge(K, target, eta), best_ridge(K, C, eta)
@@ -100,27 +97,6 @@ def fair_ridge(
     a = g.weights[:, 0] - w.weights @ lam
     a -= a.mean()  # the weights of the centred kernel, as weights of K
     return a, float(target.mean() - np.mean(K @ a))
-
-
-def contrasts(
-    attributes: dict[str, tuple[Labels, bool]], conditions: dict[str, Mask], equalise: str
-) -> Array:
-    """Orthogonal columns C of variance 1, such that f has no gap exactly if Cᵀf = 0.
-
-    ``attributes`` maps each name to the values, and to whether they are groups.
-    """
-    columns = []
-    for name, (s, discrete) in attributes.items():
-        if equalise == "decisions" and not discrete:
-            raise ValueError(
-                f"{name} is continuous, and equalise='decisions' compares the rates of groups. "
-                "Cut it into groups, or use equalise='scores'."
-            )
-        for condition, rows in conditions.items():
-            check_directions(1, "m", len(np.unique(s[rows])), on_rows(name, condition))
-            columns.append(centred_on(rows, centred_columns(s[rows], discrete)))
-    C = orthonormal_basis(np.hstack(columns))
-    return C * np.sqrt(len(C))
 
 
 def _check_settings(y: Array, equalise: str, eta: float | None) -> None:

@@ -69,7 +69,7 @@ def mbasis(
     n_slices : int
         How many slices a continuous y or attribute is cut into.
     pos_label : label or None
-        The positive class, for equal opportunity. By default the greatest label.
+        The positive class, for equal opportunity. By default the greatest number. Text needs it.
 
     Returns
     -------

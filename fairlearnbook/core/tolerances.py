@@ -34,6 +34,10 @@ PERPENDICULAR = 1e-12
 #: smallest part of a unit vector that its squared length, 1 + 1e-14, still shows clearly.
 SAME_NORMAL = 1e-7
 
+#: An angle below this, in radians, is no turn. Its cosine differs from 1 by little more than
+#: rounding, so no ε could name it.
+NO_TURN = 1e-7
+
 #: The most error that ``sdr`` accepts in the weights that K cannot see. It is a tenth of √EPS, so
 #: that adding them leaves more than half of the digits in all the weights.
 UNSEEN_WEIGHTS_ERROR = 1e-9

@@ -29,7 +29,8 @@ class FairGP(PaperModel):
 class FairGPRegressor(FairGP, Regression):
     """Gaussian process regression in the model subspace 𝓜: y = μ + Π(x)β + noise.
 
-    μ, the prior variance λ of β, and the noise variance maximise the marginal likelihood.
+    μ, the prior variance λ of β, and the noise variance maximise the marginal likelihood. By default
+    they are fitted to each row's left-out features, so that the bands hold on new rows.
 
     {shared}
     intercept_ : float
@@ -48,13 +49,14 @@ class FairGPRegressor(FairGP, Regression):
     Examples
     --------
     Four people at the corners of a square, with s = x₁ and y = x₁ + x₂. Under a linear kernel the
-    one fair feature is x₂.
+    one fair feature is x₂. Four rows leave none to spare, so we use the paper's exact method.
 
     >>> import numpy as np
     >>> import fairlearnbook as fb
     >>> X = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
     >>> s, y = X[:, 0], X[:, 0] + X[:, 1]
-    >>> model = fb.FairGPRegressor(kernel="linear").fit(X, y, sensitive_features=s)
+    >>> model = fb.FairGPRegressor(kernel="linear", eta=1e-4, fair_on="training")
+    >>> model = model.fit(X, y, sensitive_features=s)
 
     The rest of y is x₁, and passes for noise. Its squares add up to 4, over the 3 dimensions beside
     the feature, so the noise variance is 4/3. Along the feature y has the square 4 as well, which
@@ -105,9 +107,10 @@ class FairGPRegressor(FairGP, Regression):
 class FairGPClassifier(FairGP, Classification):
     """Gaussian process classification of two classes, in the model subspace 𝓜.
 
-    The score μ + Π(x)β is the log-odds of ``classes_[1]``, whichever class ``pos_label`` names.
-    The posterior of β is Laplace's approximation, and λ maximises its marginal likelihood. The
-    guarantee is about the score: probabilities and decisions are not linear in Π(x).
+    The score μ + Π(x)β is fitted as the log-odds of ``classes_[1]``, whichever class ``pos_label``
+    names, and by default to each row's left-out features. The posterior of β is Laplace's
+    approximation, and λ maximises its marginal likelihood. The guarantee is about the score:
+    probabilities and decisions are not linear in Π(x).
 
     {shared}
     classes_ : ndarray of shape (2,)
@@ -125,13 +128,15 @@ class FairGPClassifier(FairGP, Classification):
 
     Examples
     --------
-    Group "a" has x₁ = −1 and group "b" has x₁ = 1. The label is the sign of x₁ + x₂.
+    Group "a" has x₁ = −1 and group "b" has x₁ = 1. The label is the sign of x₁ + x₂. Six rows leave
+    none to spare, so we ask for the paper's exact method.
 
     >>> import numpy as np
     >>> import fairlearnbook as fb
     >>> X = np.array([[-1, -2], [-1, 0], [-1, 2], [1, -2], [1, 0], [1, 2]])
     >>> s, y = ["a", "a", "a", "b", "b", "b"], ["no", "no", "yes", "no", "yes", "yes"]
-    >>> model = fb.FairGPClassifier(kernel="linear").fit(X, y, sensitive_features=s)
+    >>> model = fb.FairGPClassifier(kernel="linear", eta=1e-4, fair_on="training")
+    >>> model = model.fit(X, y, sensitive_features=s)
 
     The class means differ by (2, 8)/3, and the features have the variances 1 and 8/3. Dividing
     gives (2, 3)/3. So 𝓖 is the line of (2, 3), and 𝓕 is the second axis: tan θ = 2/3.

@@ -1,6 +1,6 @@
 """Reading X, y and the protected attributes, whatever containers they come in."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,13 +8,16 @@ import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
-from ..core.checks import Array, Labels, Mask, as_labels, reject_missing
-from ..core.sdr import is_discrete
+from .._solvers.memory import check_memory
+from ..core.checks import Array, Codes, Labels, Mask, as_labels, reject_missing
+from ..core.contrasts import names_groups
 
 LARGEST_FEATURE = 1e150  # a kernel squares its rows, and floating-point numbers end at 1.8e308
+MOST_GROUPS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,7 @@ class Training:
     y: Labels
     attributes: list[Attribute]
     conditions: dict[str, Mask]
+    person: Codes
 
 
 def read_features(estimator: BaseEstimator, X: Any, *, fitting: bool) -> Array:
@@ -47,6 +51,7 @@ def read_features(estimator: BaseEstimator, X: Any, *, fitting: bool) -> Array:
             estimator,
             X,
             reset=fitting,
+            accept_sparse="csr",
             dtype=np.float64,
             ensure_all_finite=False,
             ensure_min_samples=2 if fitting else 1,
@@ -56,6 +61,10 @@ def read_features(estimator: BaseEstimator, X: Any, *, fitting: bool) -> Array:
         if isinstance(X, pd.DataFrame | list | np.ndarray) and np.ndim(X) == 2:
             _explain_unreadable(pd.DataFrame(X))
         raise
+    if sparse.issparse(matrix):
+        remedy = "Use fewer columns, for example with OneHotEncoder(max_categories=50)."
+        check_memory(matrix.shape[0] * matrix.shape[1], "A dense copy of the sparse X", remedy)
+        matrix = matrix.toarray()
     if not (largest := max(matrix.max(), -matrix.min())) <= LARGEST_FEATURE:
         reject_missing("X", np.count_nonzero(~np.isfinite(matrix)))
         raise ValueError(
@@ -93,7 +102,10 @@ def _explain_unreadable(X: pd.DataFrame) -> None:
 
 
 def read_attributes(
-    S: Any, n_rows: int, discrete_sensitive: str | bool | Sequence[bool | str] = "auto"
+    S: Any,
+    n_rows: int,
+    discrete_sensitive: str | bool | Sequence[bool | str] = "auto",
+    holds_groups: Callable[[Labels], bool] = names_groups,
 ) -> list[Attribute]:
     """Split ``sensitive_features`` into its columns, and decide which of them are discrete."""
     if S is None:
@@ -110,7 +122,7 @@ def read_attributes(
         values = as_labels(column, f"sensitive_features column {name!r}", n_rows)
         if isinstance(flag, str) and flag == "auto":
             categorical = isinstance(getattr(column, "dtype", None), pd.CategoricalDtype)
-            flag = categorical or is_discrete(values)
+            flag = categorical or holds_groups(values)
         if not isinstance(flag, bool | np.bool_):
             raise ValueError(
                 "discrete_sensitive must be 'auto', True, False or a list with one of these for "
@@ -123,6 +135,27 @@ def read_attributes(
             )
         attributes.append(Attribute(name, values, bool(flag)))
     return attributes
+
+
+def read_person(person: Any, n_rows: int) -> Codes:
+    """Number the people. By default each row is another."""
+    if person is None:
+        return np.arange(n_rows)
+    people, codes = np.unique(as_labels(as_pandas(person), "person", n_rows), return_inverse=True)
+    if len(people) < 2:
+        raise ValueError(
+            "person has one label, so leaving that person out leaves no rows. Give each row the ID "
+            "of its own person, or leave the argument out."
+        )
+    return codes
+
+
+def check_groups(labels: Labels, name: str) -> None:
+    if (n_groups := len(np.unique(labels))) > MOST_GROUPS:
+        raise ValueError(
+            f"{name} has {n_groups:,} groups, and at most {MOST_GROUPS} are allowed. "
+            "If it is an ID, leave it out; otherwise merge its rare groups."
+        )
 
 
 def _named_columns(S: Any) -> list[tuple[str, Any]]:

@@ -1,22 +1,54 @@
-"""Unfairness that a correlation hides: in a small group, or behind an attribute's outliers."""
+"""What is left of an attribute in a model: correlations, and the gaps that those would hide."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import chdtri
 
 from ..core.checks import Array
-from ..core.criteria import on_rows
+from ..core.contrasts import attribute_columns
+from ..core.criteria import centred_columns, on_rows
+from ..core.subspaces import canonical_angles
 from ..core.theorem import PrincipalPairs
-from .diagnostics import MOST_CORRELATION, largest_correlation
-from .inputs import Attribute, Training
+from .inputs import Training
 
 MOST_SCORE_GAP = 0.25  # standard deviations
 MOST_RATE_GAP = 0.05
 MOST_ERROR = 0.1  # of a gap. That takes about 100 rows for a score, and 25 for a rate
 SMALL_SHARE = 0.1  # a larger group with such a gap shows in the correlation
 CERTAINTY = 3  # standard errors
-FAR_OUT = 10  # times the range of the middle nine tenths, from the median
+
+
+@dataclass(frozen=True)
+class Correlation:
+    """Its size, and with what.
+
+    A fit closes only the contrasts that X predicts. Chance fills the others, and makes the size
+    exceed ``leftover`` one time in a hundred. With one contrast and one feature that is 0.
+    """
+
+    size: float
+    where: str
+    leftover: float
+
+
+def correlations(features: Array, data: Training, *, sliced: bool) -> Iterator[Correlation]:
+    """The most that a linear function of the features correlates with each attribute.
+
+    A correlation is the cosine of an angle between centred columns, so the largest is the cosine
+    of the smallest canonical angle. For groups it is the correlation ratio.
+    """
+    for a in data.attributes:
+        for condition, rows in data.conditions.items():
+            centred = features[rows] - features[rows].mean(axis=0)
+            varies = np.ptp(centred, axis=0) > 1e-9 * np.ptp(features, axis=0)
+            s = centred_columns(a.values[rows], a.discrete)
+            s = attribute_columns(a.values, a.discrete, rows) if sliced else s
+            size = np.cos(canonical_angles(centred[:, varies], s)).max(initial=0)
+            others = (s.shape[1] - 1) * features.shape[1]
+            leftover = np.sqrt(chdtri(others, 0.01) / len(s)) if others else 0.0
+            yield Correlation(float(size), on_rows(a.described, condition), float(leftover))
 
 
 @dataclass(frozen=True)
@@ -99,25 +131,3 @@ def about_rates(selected: Array, label: object, data: Training, remedy: str) -> 
 def _first_few(findings: list[str]) -> str:
     more = f"; and so on for {len(findings) - 3} more" if len(findings) > 3 else ""
     return "; ".join(findings[:3]) + more
-
-
-def about_outliers(features: Array, data: Training) -> Iterator[str]:
-    """One wild value can cancel the covariance of all the other rows."""
-    for attribute in (a for a in data.attributes if not a.discrete):
-        s = attribute.values.astype(float)
-        low, middle, high = np.quantile(s, [0.05, 0.5, 0.95])
-        wild = np.abs(s - middle) > FAR_OUT * (high - low)
-        conditions = {name: rows[~wild] for name, rows in data.conditions.items()}
-        if low == high or not wild.any() or not all(map(np.any, conditions.values())):
-            continue
-        tame = Attribute(attribute.name, s[~wild], discrete=False)
-        rest = Training(data.X, data.y[~wild], [tame], conditions)
-        found = largest_correlation(features[~wild], rest)
-        if found.size > MOST_CORRELATION:
-            farthest = s[np.argmax(np.abs(s - middle))]
-            yield (
-                f"{attribute.described} has {wild.sum():,} extreme value(s), such as {farthest:g}, "
-                "which outweigh the other rows. Among those, even at epsilon=1, the model has a "
-                f"correlation of {found.size:.3f} with it. Correct or drop those values, or "
-                "protect the attribute's ranks."
-            )

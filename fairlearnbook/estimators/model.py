@@ -2,7 +2,7 @@
 
 import copy
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,44 +11,65 @@ from sklearn.base import BaseEstimator, is_classifier
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from .._solvers.solve import Solution
+from .._solvers.kernels import Kernel
+from .._solvers.solution import Solution
 from .._solvers.threads import one_thread
-from ..core.checks import Array, Labels, as_labels, check_epsilon
+from ..core.checks import Array, Labels, as_labels, check_choice, check_epsilon, check_positive
+from ..core.contrasts import names_groups
 from ..core.criteria import positive_label, row_sets
+from ..core.sdr import is_discrete
 from ..core.theorem import PrincipalPairs
-from .inputs import Training, check_indexes, read_attributes, read_features
+from . import inputs
+from .diagnostics import warn
+from .inputs import Training
 from .interface import Scorer, Task, Turnable
+from .kernel_settings import choose_landmarks, make_kernel
+from .shortfalls import Verdict
+
+FAIR_ON = ("left_out", "training")
 
 
 class FairModel(Turnable, BaseEstimator):
-    """A subclass finds the principal pairs in ``_learn``, and hands them to ``_keep_solution``."""
+    """A subclass finds the ends of the turn in ``_solve``, and then fits its output."""
 
-    __metadata_request__fit: ClassVar = {"sensitive_features": True}
+    __metadata_request__fit: ClassVar = {"sensitive_features": True, "person": True}
     _shared_doc: ClassVar[str] = ""  # it replaces {shared} in a subclass's docstring
 
     criterion: str
     epsilon: float
+    kernel: Any
+    gamma: Any
+    kernel_params: Any
+    eta: Any
     discrete_sensitive: Any
+    n_landmarks: Any
+    random_state: Any
     pos_label: Any = None
     equalise = "scores"
+    fair_on = "left_out"
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         if cls.__doc__:
             cls.__doc__ = cls.__doc__.replace("{shared}", cls._shared_doc.strip())
 
-    def fit(self, X: ArrayLike, y: ArrayLike, *, sensitive_features: Any = None) -> Self:
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, *, sensitive_features: Any = None, person: Any = None
+    ) -> Self:
         """Find the fair and predictive subspaces, and the model between them.
 
         Parameters
         ----------
-        X : array-like of shape (n, p)
+        X : array-like or sparse matrix of shape (n, p)
             The features, as finite numbers.
         y : array-like of shape (n,)
             The target.
         sensitive_features : array-like of shape (n,) or (n, n_attributes), or dict of columns
             The protected attributes, as numbers or labels. They are required to fit, and never
             needed to predict.
+        person : array-like of shape (n,) or None
+            Whose row each is, if some people have several. Rows with one label are left out
+            together, since a row is not new while its twin stays in.
 
         Returns
         -------
@@ -57,7 +78,7 @@ class FairModel(Turnable, BaseEstimator):
         """
         before = dict(vars(self))
         try:
-            self._fit(X, y, sensitive_features)
+            self._fit(self._read(X, y, sensitive_features, person))
         except BaseException:  # a failed or interrupted fit leaves the model as it was
             self.__dict__ = before
             raise
@@ -86,10 +107,11 @@ class FairModel(Turnable, BaseEstimator):
         other._settle()
         return other
 
-    def _fit(self, X: Any, y: Any, S: Any) -> None:
+    def _read(self, X: Any, y: Any, S: Any, person: Any) -> Training:
         check_epsilon(self.epsilon)
-        check_indexes(X=X, y=y, sensitive_features=S)
-        X = read_features(self, X, fitting=True)
+        check_choice(self.fair_on, "fair_on", FAIR_ON)
+        inputs.check_indexes(X=X, y=y, sensitive_features=S, person=person)
+        X = inputs.read_features(self, X, fitting=True)
         if y is None:
             name = type(self).__name__
             raise ValueError(f"{name} requires y to be passed, but the target y is None.")
@@ -97,45 +119,58 @@ class FairModel(Turnable, BaseEstimator):
             y = column_or_1d(y, warn=True)
         self._y = self._read_target(y, as_labels(y, "y", len(X))).copy()
         positive_label(self._y, self.pos_label)
-        attributes = read_attributes(S, len(X), self.discrete_sensitive)
+        holds_groups = names_groups if self.fair_on == "left_out" else is_discrete
+        attributes = inputs.read_attributes(S, len(X), self.discrete_sensitive, holds_groups)
+        for attribute in (a for a in attributes if a.discrete):
+            inputs.check_groups(attribute.values, attribute.described)
         groups = {a.name: np.unique(a.values) if a.discrete else None for a in attributes}
         conditions = row_sets(self._y, self.criterion, self.pos_label)
         kind = np.unique(self._y), is_classifier(self)
         self._task = Task(*kind, self.criterion, self.pos_label, groups, self.equalise)
-        self._learn(Training(X, self._y, attributes, conditions))
+        return Training(X, self._y, attributes, conditions, inputs.read_person(person, len(X)))
+
+    def _fit(self, data: Training) -> None:
+        chooses = isinstance(self.eta, str) and self.eta == "auto"
+        if not chooses:
+            check_positive(self.eta, "eta, unless it is 'auto',")
+        kernel = make_kernel(data.X, self.kernel, self.gamma, self.kernel_params, self.fair_on)
+        landmarks = choose_landmarks(data.X, self.n_landmarks, self.random_state, self.fair_on)
+        solution = self._solve(data, kernel, landmarks, None if chooses else float(self.eta))
+
+        self._solution, self._left_out = solution, self.fair_on == "left_out"
+        self.angles_, self.eta_ = solution.judged.angles.copy(), solution.etas.copy()
+        self.solver_ = solution.route
+        self._settle()
+        verdict = Verdict(solution, data, self._task, self.get_params(deep=False), self._left_out)
+        self.residual_correlation_ = verdict.worst.size
+        warn(*verdict.messages(), *self._about_skill())
 
     @abstractmethod
-    def _learn(self, data: Training) -> None:
-        """Find and keep the solution, and warn of whatever it does not achieve."""
-
-    def _keep_solution(self, solution: Solution) -> None:
-        self._solution = solution
-        self.angles_, self.solver_ = solution.train.angles.copy(), solution.route
-        self._settle()
+    def _solve(
+        self, data: Training, kernel: Kernel, landmarks: Array | None, eta: float | None
+    ) -> Solution:
+        """Find the two ends of the turn. An ``eta`` of None is to be chosen on left-out rows."""
 
     def _scorer(self, X: Any) -> Scorer:
         pairs = self._pairs_at(X)
 
         def scores(epsilons: Iterable[float]) -> Array:
-            model, columns = self, []
-            for epsilon in epsilons:
-                model = model.with_epsilon(epsilon)  # from the last one, whose fit is a good start
-                columns.append(model._scores(pairs.model_basis(epsilon)))
-            return np.array(columns).T
+            with one_thread():
+                return np.array(list(self._scores_along(pairs, epsilons))).T
 
         return Scorer(self._task, self.angles_[-1], len(pairs.f), scores, self._epsilon)
 
     def _settle(self) -> None:
         """Do the part of the fit that depends on ε."""
         self._epsilon = self.epsilon
-        self.model_angles_ = self._solution.train.model_angles(self.epsilon)
+        self.model_angles_ = self._solution.judged.model_angles(self.epsilon)
         with one_thread():
-            self._fit_features(self._solution.train.model_basis(self.epsilon))
+            self._fit_output()
 
     def _pairs_at(self, X: Any) -> PrincipalPairs:
         """The values of the principal pairs on X: the kernel work that every ε shares."""
         check_is_fitted(self)
-        return self._solution.at(read_features(self, X, fitting=False))
+        return self._solution.at(inputs.read_features(self, X, fitting=False))
 
     def _features(self, X: Any) -> Array:
         return self._pairs_at(X).model_basis(self._epsilon)
@@ -144,18 +179,19 @@ class FairModel(Turnable, BaseEstimator):
         """Check that this estimator can learn y, which ``labels`` holds as numbers or text."""
         return labels
 
-    def _fit_features(self, features: Array) -> None:
-        """Fit whatever the estimator puts on top of its training features."""
+    def _fit_output(self) -> None:
+        """Fit whatever the estimator puts on top of its features."""
 
-    def _overconfidence(self, seen: Array, unseen: Array) -> str:
-        """What the model claims from the features ``seen``, if it would not hold for ``unseen``."""
-        return ""
+    def _about_skill(self) -> Iterable[str]:
+        """The warnings, if that output predicts too little."""
+        return ()
 
     @abstractmethod
-    def _scores(self, features: Array) -> Array:
-        """The score of each row that has these features."""
+    def _scores_along(self, pairs: PrincipalPairs, epsilons: Iterable[float]) -> Iterator[Array]:
+        """For each ε, the scores of the rows on which the pairs have these values."""
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
+        tags.input_tags.sparse = True
         return tags

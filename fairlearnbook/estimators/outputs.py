@@ -1,5 +1,7 @@
 """From the features Π(x) to predictions: the function μ + Π(x)β, as a number or as log-odds."""
 
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -10,27 +12,65 @@ from sklearn.utils import Tags
 from sklearn.utils.metaestimators import available_if
 
 from .._solvers import gp
+from .._solvers.link import Link, fit_link
 from ..core.checks import Array
+from ..core.theorem import PrincipalPairs
 from .model import FairModel
+from .skill import about_skill
 
 #: The square of y's range is a variance, which must be a floating-point number with room to spare.
 LEAST_RANGE, MOST_RANGE = 1e-100, 1e100
-LEAST_COVERAGE = 0.88  # of a 95% band
-MOST_EXTRA_LOG_LOSS = 0.25
 
 
 class Latent(FairModel):
-    """A latent function μ + Π(x)β, with the prior β ~ N(0, λI)."""
+    """A latent function μ + Π(x)β, with the prior β ~ N(0, λI). It is fitted to judged features."""
 
-    def _keep(self, posterior: gp.Posterior) -> None:
-        self._posterior: gp.Posterior | None = posterior
+    _target: Array  # y as numbers: for two classes, 1 marks the second
+
+    def _fit_output(self) -> None:
+        posterior = self._posterior(self.epsilon)
         self.intercept_, self.coef_ = posterior.intercept, posterior.mean
         self.coef_covariance_ = posterior.covariance
         self.prior_variance_ = posterior.prior_variance
         self.log_marginal_likelihood_value_ = posterior.log_marginal_likelihood
+        self._finish(posterior)
+
+    def _posterior(self, epsilon: float, near: gp.Posterior | None = None) -> gp.Posterior:
+        """Leaving a row out pushes a useless fit against that row's y. Turned around, such a fit
+        would pass for skill. It gives itself away on the training rows, and yields to a constant.
+        """
+        solution, y = self._solution, self._target
+        features = solution.judged.model_basis(epsilon)
+        if features.any():
+            posterior = self._fit_latent(features, near)
+            if (y - y.mean()) @ solution.fitted.model_basis(epsilon) @ posterior.mean >= 0:
+                return posterior
+        return gp.constant(y, features.shape[1], self._task.classifies)
+
+    @abstractmethod
+    def _fit_latent(self, features: Array, near: gp.Posterior | None) -> gp.Posterior:
+        """``near`` is the posterior of a nearby ε, if one is known."""
+
+    @abstractmethod
+    def _finish(self, posterior: gp.Posterior) -> None:
+        """Keep what leads from the latent function to a y."""
 
     def _scores(self, features: Array) -> Array:
         return self.intercept_ + features @ self.coef_
+
+    def _scores_along(self, pairs: PrincipalPairs, epsilons: Iterable[float]) -> Iterator[Array]:
+        posterior = None
+        for epsilon in epsilons:
+            posterior = self._posterior(epsilon, near=posterior)
+            yield posterior.intercept + pairs.model_basis(epsilon) @ posterior.mean
+
+    def _about_skill(self) -> Iterable[str]:
+        if not self._left_out:
+            return ()
+        judged = self._solution.judged
+        (free,) = self._scores_along(judged, [0])
+        scores = self._scores(judged.model_basis(self.epsilon))
+        return about_skill(scores, free, self._target, self._task)
 
 
 class Regression(RegressorMixin, Latent):
@@ -71,22 +111,14 @@ class Regression(RegressorMixin, Latent):
                 f"y has a range of {spread:.1e}, too extreme to compute its variance. "
                 "Change its units, so that the range is nearer to 1."
             )
+        self._target = labels.astype(float)
         return labels
 
-    def _fit_features(self, features: Array) -> None:
-        posterior = self._regress(features, self._y.astype(float))
-        self._keep(posterior)
+    def _fit_latent(self, features: Array, near: gp.Posterior | None) -> gp.Posterior:
+        return gp.regress(features, self._target)
+
+    def _finish(self, posterior: gp.Posterior) -> None:
         self.noise_variance_ = posterior.noise_variance
-
-    def _regress(self, features: Array, y: Array) -> gp.Posterior:
-        return gp.regress(features, y)
-
-    def _overconfidence(self, seen: Array, unseen: Array) -> str:
-        margin = 1.96 * np.sqrt(self.noise_variance_)
-        then, now = (np.mean(np.abs(self._y - self._scores(f)) <= margin) for f in (seen, unseen))
-        if now >= min(LEAST_COVERAGE, then - max(0.05, 2 / len(seen))):
-            return ""
-        return f"its 95% bands would cover only about {now:.0%} of them"
 
 
 class Classification(ClassifierMixin, Latent):
@@ -104,13 +136,16 @@ class Classification(ClassifierMixin, Latent):
         Returns
         -------
         ndarray of shape (n,)
-            The log-odds of ``classes_[1]``, if the estimator gives probabilities.
+            μ + Π(x)β. The probability of ``classes_[1]`` rises with it, and is ½ at 0.
         """
         return self._scores(self._features(X))
 
     @available_if(lambda self: self._gives_probabilities())
     def predict_proba(self, X: ArrayLike) -> Array:
-        """Return the probability of each of ``classes_``: the logistic function of the score.
+        """Return the probability of each of ``classes_``.
+
+        It is the logistic function of the score. Where the left-out rows show that to be too sure
+        or too timid, the score is first bent by a rising link, which keeps its sign.
 
         Parameters
         ----------
@@ -122,8 +157,9 @@ class Classification(ClassifierMixin, Latent):
         ndarray of shape (n, 2)
             A column for each class.
         """
-        score = self.decision_function(X)
-        return np.column_stack([expit(-score), expit(score)])
+        scores = self.decision_function(X)
+        log_odds = self._link(scores)
+        return np.column_stack([expit(-log_odds), expit(log_odds)])
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Return ``classes_[1]`` where the score is positive, and ``classes_[0]`` elsewhere.
@@ -154,18 +190,16 @@ class Classification(ClassifierMixin, Latent):
             )
         given = np.asarray(y).ravel()[first]
         self.classes_ = classes if labels.dtype.kind in "iufb" else given
-        self._second, self._posterior = (labels == classes[1]).astype(float), None
+        self._target = (labels == classes[1]).astype(float)
         return labels
 
-    def _fit_features(self, features: Array) -> None:
-        self._keep(gp.classify(features, self._second, near=self._posterior))
+    def _fit_latent(self, features: Array, near: gp.Posterior | None) -> gp.Posterior:
+        return gp.classify(features, self._target, near)
 
-    def _overconfidence(self, seen: Array, unseen: Array) -> str:
-        sign = 1 - 2 * self._second
-        then, now = (np.mean(np.logaddexp(0, sign * self._scores(f))) for f in (seen, unseen))
-        if now - then <= MOST_EXTRA_LOG_LOSS:
-            return ""
-        return "its probabilities would be far too sure"
+    def _finish(self, posterior: gp.Posterior) -> None:
+        scores = self._scores(self._solution.judged.model_basis(self.epsilon))
+        bends = self._left_out and self._gives_probabilities()
+        self._link = fit_link(scores, self._target) if bends else Link()
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

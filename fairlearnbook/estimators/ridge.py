@@ -1,25 +1,24 @@
 """Estimators that are fair on new rows, because they judge themselves on left-out ones."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._solvers import gp
-from .._solvers.ridge import RidgeSolution, solve_ridge
-from ..core.checks import Array, check_choice, check_directions, check_positive
-from ..core.fair_ridge import EQUALISE, contrasts
-from . import diagnostics, ridge_warnings, settings
-from .diagnostics import warn
+from .._solvers.features import choose_features
+from .._solvers.kernels import Kernel
+from .._solvers.ridge import solve_ridge
+from .._solvers.solution import Solution
+from ..core.checks import Array, check_choice, check_directions
+from ..core.contrasts import contrasts
+from ..core.fair_ridge import EQUALISE
 from .inputs import Training
-from .model import FairModel
-from .outputs import Classification, Regression
-
-MOST_EXACT_ROWS = 1000  # an eigendecomposition costs about ten times the paper's Cholesky factor
+from .outputs import Classification, Latent, Regression
 
 
-class FairRidge(FairModel):
+class FairRidge(Latent):
     _shared_doc = """
     criterion : {"statistical_parity", "equal_opportunity", "equalized_odds"}
         Close the gaps over all rows, over the rows of the positive class, or within each class.
@@ -29,14 +28,16 @@ class FairRidge(FairModel):
     kernel : {"rbf", "laplacian", "linear", "cosine", "poly", "sigmoid"} or callable
         A callable ``k(X, Z)`` returns a matrix. The kernel must be positive semi-definite.
     gamma : float, "scale" or "auto"
-        As in scikit-learn's SVC. For an RBF kernel of width ℓ it is 1/ℓ².
+        For an RBF kernel of width ℓ it is 1/ℓ². "scale" first gives each column its own scale, so
+        that units do not matter.
     kernel_params : dict or None
         ``degree`` and ``coef0``, or keyword arguments for a callable kernel.
     eta : float or "auto"
         η, the ridge term. "auto" chooses one for y and one for the attributes, by leave-one-out
         error.
     discrete_sensitive : "auto", bool or list of these
-        Whether an attribute names groups. "auto": if it is not numeric or has at most 10 values.
+        Whether an attribute names groups. "auto": if it is not numeric, or has at most 10 values,
+        or at most 25 that recur. Any other is protected together with its slices.
     n_landmarks : int, None or "auto"
         How many rows span the Nyström approximation. None is exact. "auto" is exact up to
         1,000 rows, and 500 landmarks beyond.
@@ -82,47 +83,14 @@ class FairRidge(FairModel):
         self.n_landmarks = n_landmarks
         self.random_state = random_state
 
-    def _learn(self, data: Training) -> None:
+    def _solve(
+        self, data: Training, kernel: Kernel, landmarks: Array | None, eta: float | None
+    ) -> Solution:
         check_choice(self.equalise, "equalise", EQUALISE)
         check_directions(1, "d", len(np.unique(data.y)), "y")
-        for attribute in data.attributes:
-            settings.check_groups(attribute.values, attribute.discrete, attribute.described)
         named = {a.described: (a.values, a.discrete) for a in data.attributes}
-        C, eta = contrasts(named, data.conditions, self.equalise), self._fixed_eta()
-        X = data.X
-        kernel = settings.make_kernel(X, self.kernel, self.gamma, self.kernel_params)
-        rows = settings.choose_landmarks(X, self.n_landmarks, self.random_state, MOST_EXACT_ROWS)
-        warn(*diagnostics.about_data(data))
-        solution = solve_ridge(X, kernel, rows, self._target(), C, eta, self.equalise)
-        self._keep_solution(solution)
-
-        worst = diagnostics.largest_correlation(solution.train.f, data)
-        self.eta_, self.residual_correlation_ = solution.etas, worst.size
-        model = solution.train.model_basis(self.epsilon)
-        scores, free = self._scores(model), solution.train.g[:, 0]
-        remedy = "So few rows cannot tell a weaker one from none. More rows could."
-        warn(
-            *ridge_warnings.about_copies(solution, self._target(), X),
-            *ridge_warnings.about_skill(scores, free, self._target(), self._task),
-            *(self._about_fairness(solution, data) if self.epsilon > 0 else ()),
-            *diagnostics.about_epsilon(self.epsilon, self.angles_[0], worst, remedy),
-        )
-
-    def _fixed_eta(self) -> float | None:
-        if isinstance(self.eta, str) and self.eta == "auto":
-            return None
-        check_positive(self.eta, "eta, unless it is 'auto',")
-        return float(self.eta)
-
-    def _target(self) -> Array:
-        return self._y.astype(float)
-
-    def _about_fairness(self, solution: RidgeSolution, data: Training) -> Iterator[str]:
-        return ridge_warnings.about_scores(solution.train, data)
-
-    def _rises_with_y(self, features: Array) -> bool:
-        """A left-out score that falls with y does so by chance, and must not be turned around."""
-        return bool(features[:, 0] @ (self._target() - self._target().mean()) > 0)
+        C, features = contrasts(named, data.conditions), choose_features(data.X, kernel, landmarks)
+        return solve_ridge(features, data.X, data.person, self._target, C, eta, self.equalise)
 
 
 class FairRidgeRegressor(FairRidge, Regression):
@@ -137,7 +105,7 @@ class FairRidgeRegressor(FairRidge, Regression):
     intercept_ : float
         The mean of y.
     coef_ : ndarray of shape (1,)
-        The slope of y on the standardised score. It is never negative.
+        The slope of y on the standardised score.
     noise_variance_ : float
         The mean squared error to expect on new rows.
 
@@ -157,9 +125,6 @@ class FairRidgeRegressor(FairRidge, Regression):
     array([1., 1.])
     """
 
-    def _regress(self, features: Array, y: Array) -> gp.Posterior:
-        return gp.regress(features, y) if self._rises_with_y(features) else gp.constant(y, False)
-
 
 class FairRidgeClassifier(FairRidge, Classification):
     """A classifier of two classes whose scores, or decisions, have no gap on left-out rows.
@@ -171,11 +136,12 @@ class FairRidgeClassifier(FairRidge, Classification):
     Parameters
     ----------
     equalise : {"scores", "decisions"}
-        What is to have no gap. "scores": the groups' mean log-odds. "decisions": the rates at which
-        they are given each label, to within half a standard error. That needs discrete attributes,
-        and leaves the model without ``predict_proba``.
+        What is to have no gap. "scores": the groups' mean scores. "decisions": the rates at which
+        they are given each label, to within half a standard error. That leaves the model without
+        ``predict_proba``.
     pos_label : label or None
-        The positive class, for equal opportunity and error rates. By default the greatest label.
+        The positive class, for equal opportunity and error rates. By default the greatest label,
+        but equal opportunity needs it if the labels are text.
     {shared}
     classes_ : ndarray of shape (2,)
         The labels, sorted.
@@ -228,18 +194,8 @@ class FairRidgeClassifier(FairRidge, Classification):
     def _gives_probabilities(self) -> bool:
         return (self._task.equalise if hasattr(self, "_task") else self.equalise) != "decisions"
 
-    def _target(self) -> Array:
-        return self._second
-
-    def _fit_features(self, features: Array) -> None:
-        if not self._gives_probabilities():  # the feature is the score, with its threshold at 0
-            self._keep(gp.Posterior(0.0, np.ones(1), np.zeros((1, 1)), np.nan, np.nan))
-        elif self._rises_with_y(features):
-            super()._fit_features(features)
-        else:
-            self._keep(gp.constant(self._second, True))
-
-    def _about_fairness(self, solution: RidgeSolution, data: Training) -> Iterator[str]:
+    def _posterior(self, epsilon: float, near: gp.Posterior | None = None) -> gp.Posterior:
         if self._gives_probabilities():
-            return super()._about_fairness(solution, data)
-        return ridge_warnings.about_decisions(solution, self.classes_.tolist()[1], data)
+            return super()._posterior(epsilon, near)
+        # The feature is the score, with its threshold at 0.
+        return gp.Posterior(0.0, np.ones(1), np.zeros((1, 1)), np.nan, np.nan)

@@ -1,10 +1,13 @@
 """The fair representation itself, for any model to sit on."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from ..core.checks import Array
+from ..core.theorem import PrincipalPairs
 from .inputs import require_numbers
 from .paper import PaperModel
 
@@ -16,18 +19,22 @@ class FairKernelTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, P
     bring the correlation back. The features have unit length as functions, and often small values:
     scale them before a model that has a penalty.
 
+    By default that holds for new rows. The training rows' own features have seen their labels, so
+    measure fairness and accuracy on other rows.
+
     {shared}
 
     Examples
     --------
     Four people at the corners of a square, with s = x₁ and y = x₁ + x₂. Under a linear kernel 𝓖 is
-    the diagonal and 𝓕 the second axis, 45° away.
+    the diagonal and 𝓕 the second axis, 45° away. Four rows leave none to spare, so we ask for the
+    paper's exact method.
 
     >>> import numpy as np
     >>> import fairlearnbook as fb
     >>> X = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
     >>> s, y = X[:, 0], X[:, 0] + X[:, 1]
-    >>> model = fb.FairKernelTransformer(kernel="linear", epsilon=0.8)
+    >>> model = fb.FairKernelTransformer(kernel="linear", epsilon=0.8, eta=1e-4, fair_on="training")
     >>> np.degrees(model.fit(X, y, sensitive_features=s).angles_)
     array([45.])
 
@@ -54,11 +61,13 @@ class FairKernelTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, P
         """
         return self._features(X)
 
-    def _scores(self, features: Array) -> Array:
+    def _scores_along(self, pairs: PrincipalPairs, epsilons: Iterable[float]) -> Iterator[Array]:
         """A transformer makes no predictions, so score it by least squares on its features."""
         require_numbers(self._y, "y")
-        y, train = self._y.astype(float), self._solution.train.model_basis(self._epsilon)
-        return y.mean() + features @ np.linalg.lstsq(train, y - y.mean())[0]
+        y = self._y.astype(float)
+        for epsilon in epsilons:
+            slopes = np.linalg.lstsq(self._solution.judged.model_basis(epsilon), y - y.mean())[0]
+            yield y.mean() + pairs.model_basis(epsilon) @ slopes
 
     @property
     def _n_features_out(self) -> int:

@@ -12,7 +12,8 @@ from ..core.criteria import ALL_ROWS
 from .sweep import as_fitted
 from .tables import measure_sweep
 
-METRICS = ("correlation", "selection_rate_gap", "true_positive_rate_gap", "false_positive_rate_gap")
+CORRELATIONS = ("correlation", "correlation_ratio")
+METRICS = (*CORRELATIONS, "selection_rate_gap", "true_positive_rate_gap", "false_positive_rate_gap")
 PENALTY = 100  # so that one missed fold outweighs all the others
 
 
@@ -32,7 +33,8 @@ def fair_scorer(
         The most that ``metric`` may be on a fold's held-out rows, for any attribute. A correlation
         is measured on the rows that the estimator's criterion names.
     metric : str
-        "correlation", "selection_rate_gap", "true_positive_rate_gap" or "false_positive_rate_gap".
+        "correlation", "correlation_ratio" (among a quantity's slices), "selection_rate_gap",
+        "true_positive_rate_gap" or "false_positive_rate_gap".
     sensitive_features : Series or DataFrame of shape (n,) or (n, n_attributes), or None
         The attributes of all the rows, which are looked up by the index of X or y. Leave it out if
         metadata routing is on: then the search passes each fold's attributes to the scorer.
@@ -64,12 +66,13 @@ class FairScorer:
         S = self._look_up(X, y) if sensitive_features is None else sensitive_features
         swept = as_fitted(fitted, X, y, S)
         table = measure_sweep(swept, n_bootstrap=0)
-        named = swept.conditions if self.metric == "correlation" else [ALL_ROWS]
+        named = swept.conditions if self.metric in CORRELATIONS else [ALL_ROWS]
         found = table[(table["metric"] == self.metric) & table["condition"].isin(named)]["value"]
         if found.empty or found.isna().any():
             raise ValueError(
-                f"metric={self.metric!r} cannot be measured on this fold. A gap needs a classifier "
-                "and groups, and every measure needs two groups in the fold. Use fewer folds."
+                f"metric={self.metric!r} cannot be measured on this fold. A gap needs a "
+                "classifier, a correlation ratio needs a quantity, and every measure needs two "
+                "groups in the fold. Choose another, or use fewer folds."
             )
         if found.max() > self.limit:
             return float(-PENALTY * found.max() / self.limit)

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..core.checks import as_columns, as_labels
-from ..core.criteria import positive_label, row_sets
+from ..core.criteria import row_sets, stated_positive_label
 from ..estimators.inputs import check_indexes, read_attributes, require_numbers
 from .measures import measure
 from .sweep import N_POINTS, Sweep, sweep
@@ -44,7 +44,7 @@ def tradeoff(
     n_points : int
         How many values the default sweep has.
     n_bootstrap : int
-        How many resamples the intervals take. With 0, ``low`` and ``high`` are NaN.
+        How many resamples a correlation's interval takes. With 0, all ``low`` and ``high`` are NaN.
     random_state : int, RandomState or None
         Seeds the resamples.
 
@@ -64,7 +64,8 @@ def tradeoff(
     >>> X = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
     >>> s, y = X[:, 0], X[:, 0] + X[:, 1]
     >>> X, s, y = np.tile(X, (3, 1)), np.tile(s, 3), np.tile(y, 3)  # three people in each corner
-    >>> model = fb.FairKernelTransformer(kernel="linear").fit(X, y, sensitive_features=s)
+    >>> model = fb.FairKernelTransformer(kernel="linear", eta=1e-4, fair_on="training")
+    >>> model = model.fit(X, y, sensitive_features=s)
     >>> table = fb.tradeoff(model, X, y, sensitive_features=s, epsilons=[0, 1])
     >>> table[["epsilon", "metric", "value"]].round(3)
        epsilon       metric  value
@@ -89,7 +90,7 @@ def audit(
     n_bootstrap: int = N_BOOTSTRAP,
     random_state: int | np.random.RandomState | None = 0,
 ) -> pd.DataFrame:
-    """Measure the predictions of any model, with 95% bootstrap intervals.
+    """Measure the predictions of any model, with 95% intervals.
 
     The intervals reflect the sampling of these rows, and not of the training rows.
 
@@ -103,14 +104,16 @@ def audit(
         The protected attributes, as numbers or labels.
     selected : array-like of shape (n,) or None
         For a classifier: true where it gives the positive label, or the probability that it does.
+        A ``y_true`` of two values needs it.
     criterion : {"statistical_parity", "equal_opportunity", "equalized_odds"}
         The classes within which the correlation is measured too: none, the positive one, or each.
     discrete_sensitive : "auto", bool or list of these
-        Whether an attribute names groups. "auto": if it is not numeric or has at most 10 values.
+        Whether an attribute names groups. "auto": if it is not numeric, or has at most 10 values,
+        or at most 25 that recur.
     pos_label : label or None
-        The positive class. By default the greatest label.
+        The positive class. By default the greater number. Labels that are text need it.
     n_bootstrap : int
-        How many resamples the intervals take. With 0, ``low`` and ``high`` are NaN.
+        How many resamples a correlation's interval takes. With 0, all ``low`` and ``high`` are NaN.
     random_state : int, RandomState or None
         Seeds the resamples.
 
@@ -118,13 +121,16 @@ def audit(
     -------
     DataFrame of shape (n_measures, 6)
         The columns are ``metric``, ``attribute``, ``condition``, ``value``, ``low`` and ``high``.
-        No metric has a sign, and for each of them lower is better:
+        No metric has a sign, and for each but the last lower is better:
 
         - "error": the share of wrong labels, or without ``selected`` the root mean squared error;
         - "correlation": of the score with an attribute, over "all" rows and over each class that
           ``criterion`` names. For groups it is the correlation ratio;
+        - "correlation_ratio": for a quantity, the same among its slices. It sees a hump or a
+          trough, which the correlation does not;
         - "selection_rate_gap", "true_positive_rate_gap", "false_positive_rate_gap": the largest
-          difference between two groups, for classifiers and discrete attributes.
+          difference between two groups or slices, for classifiers;
+        - "auc": for classifiers, the chance that a positive row is ranked above a negative one.
 
     Examples
     --------
@@ -144,9 +150,11 @@ def audit(
     2       selection_rate_gap  0.200
     3   true_positive_rate_gap  0.400
     4  false_positive_rate_gap  0.000
+    5                      auc  0.900
 
     The groups' mean scores lie 0.2 either side of the mean, and the variance is 0.96. So the
-    correlation is 0.2/√0.96.
+    correlation is 0.2/√0.96. Eight positive rows outrank all the negative ones, and two tie with
+    them, which counts as half.
     """
     check_indexes(
         y_true=y_true, scores=scores, selected=selected, sensitive_features=sensitive_features
@@ -155,6 +163,11 @@ def audit(
     score = as_columns(as_labels(scores, "scores", len(y)), "scores")
     chance = positive = None
     if selected is None:
+        if len(np.unique(y)) == 2:
+            raise ValueError(
+                "y_true has two classes, so audit must know who is given the positive one. Pass "
+                "selected=(predictions == positive label), such as selected=(scores > 0)."
+            )
         require_numbers(y, "y_true")
     else:
         chance = as_columns(as_labels(selected, "selected", len(y)), "selected")
@@ -163,7 +176,9 @@ def audit(
                 "selected needs a y_true of two classes, and must be true, false or a probability "
                 "in each row. Pass selected=(predictions == positive label)."
             )
-        positive = y == positive_label(y, pos_label)
+        positive = y == stated_positive_label(y, pos_label, "audit")
+        if np.cov(score[:, 0], chance[:, 0], bias=True)[0, 1] < 0:  # it selects the low scores
+            score = -score
     attributes = read_attributes(sensitive_features, len(y), discrete_sensitive)
     conditions = row_sets(y, criterion, pos_label)
     table = measure(y, score, chance, positive, attributes, conditions, n_bootstrap, random_state)
@@ -178,6 +193,7 @@ def measure_sweep(
     selected = positive = None
     if task.classifies:
         selected, positive = task.selected(scores).astype(float), y == task.positive
+        scores = scores if task.positive == task.labels[1] else -scores
     table = measure(
         y, scores, selected, positive, swept.attributes, swept.conditions, n_bootstrap, random_state
     )

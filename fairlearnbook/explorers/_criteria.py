@@ -55,7 +55,7 @@ class Criteria(Explorer):
         settings = {name: self._value(name) for name in self._backdrop_controls}
         with warnings.catch_warnings():  # the correlations under the picture tell the same story
             warnings.simplefilter("ignore", FairnessWarning)
-            model = FairGPClassifier(gamma=0.2, **settings)
+            model = FairGPClassifier(gamma=0.2, eta=1e-4, fair_on="training", **settings)
             model.fit(self._X, self._y, sensitive_features=self._s)
         self._scorer = scorer_for(model, np.vstack([self._X, self._square.points]))
 

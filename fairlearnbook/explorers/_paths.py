@@ -43,7 +43,9 @@ class Paths(Explorer):
 
     def __init__(self, percent: float) -> None:
         X, y, s = self._X, self._y, self._s = make_curve()
-        self._model = FairGPRegressor(n_components=3, gamma=WIDTH**-2, constraint="direct")
+        self._model = FairGPRegressor(
+            n_components=3, gamma=WIDTH**-2, constraint="direct", eta=1e-4, fair_on="training"
+        )
         self._model.fit(X, y, sensitive_features=s)
         super().__init__(
             turn=turn(percent), prior=choice("Paths from the", {"posterior": False, "prior": True})

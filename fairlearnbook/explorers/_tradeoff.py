@@ -158,8 +158,7 @@ class Tradeoff(Explorer):
             Number(MEASURES[row["metric"]].removeprefix("score's "), row["value"]),
             Number("error", row["value_error"]),
         ]
-        groups = self._attributes[row["attribute"]].discrete
-        if self._classifier and groups and row["metric"] != "selection_rate_gap":
+        if self._classifier and row["metric"] != "selection_rate_gap":
             gaps = self._table[self._table["metric"] == "selection_rate_gap"]
             gap = gaps.loc[gaps["attribute"] == row["attribute"], "value"].iloc[step]
             numbers.append(Number("gap in selection rate", gap))

@@ -16,6 +16,7 @@ from .style import MARKERS, MODEL, PALE, SERIES, Look, book_style, new_figure, p
 
 MEASURES = {
     "correlation": "score's correlation",
+    "correlation_ratio": "score's correlation ratio",
     "selection_rate_gap": "gap in selection rate",
     "true_positive_rate_gap": "gap in true positive rate",
     "false_positive_rate_gap": "gap in false positive rate",

@@ -107,8 +107,8 @@ def test_postal_codes_are_groups(name, written, tmp_path):
     assert analysis.tradeoff.query("metric == 'correlation'")["value"].iloc[0] > 0.15
 
 
-def test_other_scattered_numbers_stay_a_quantity_with_a_warning():
-    analysis = analyse(TABLE.assign(post=PLACES), protected="post")
+def test_many_scattered_numbers_stay_a_quantity_with_a_warning():
+    analysis = analyse(TABLE.assign(post=1003 + 977 * (np.arange(400) % 30)), protected="post")
     assert "'post' (as a quantity)" in repr(analysis) and "may hold codes" in analysis.warnings[0]
 
 
@@ -127,18 +127,18 @@ def test_how_the_numbers_are_stored_changes_nothing():
 
 
 def test_a_column_can_be_marked_as_categories_or_as_a_quantity():
-    table = TABLE.assign(unit=np.arange(400) % 15, band=np.arange(400) % 4, ticket=np.arange(400))
+    table = TABLE.assign(unit=np.arange(400) % 30, band=np.arange(400) % 4, ticket=np.arange(400))
     guessed = analyse(table, protected=["unit", "band"])
     marked = analyse(
         table, protected=["unit", "band"], categories="unit", quantities=["band", "ticket"]
     )
     assert "'unit' (as a quantity) and 'band' (4 groups)" in repr(guessed)
-    assert "'unit' (15 groups) and 'band' (as a quantity)" in repr(marked)
-    gaps = [
-        set(a.tradeoff.query("metric == 'selection_rate_gap'")["attribute"])
+    assert "'unit' (30 groups) and 'band' (as a quantity)" in repr(marked)
+    quantities = [
+        set(a.tradeoff.query("metric == 'correlation_ratio'")["attribute"])
         for a in (guessed, marked)
     ]
-    assert gaps == [{"band"}, {"unit"}]
+    assert quantities == [{"unit"}, {"band"}]
     roles = [a.columns.loc["ticket", "role"] for a in (guessed, marked)]
     assert roles == ["left out: it looks like an ID", "feature"]
 

@@ -84,7 +84,6 @@ def test_decisions_keep_half_a_standard_error_of_their_gap():
         ({"equalise": "rates"}, "equalise must be one of"),
         ({"eta": 0}, "eta"),
         ({"y": 2 * y, "equalise": "decisions"}, "must hold 0 and 1"),
-        ({"S": X[:, 0], "equalise": "decisions"}, "column 0 of S is continuous"),
         ({"S": s * y, "criterion": "equalized_odds"}, "with y = 0 is constant"),
         ({"K": np.ones((120, 120))}, "do not vary"),
         ({"K": -K}, "indefinite"),

@@ -58,7 +58,8 @@ def test_result_does_not_depend_on_row_order_group_names_or_repeats(criterion, c
     options = {"criterion": criterion, "constraint": constraint}
     order = np.random.default_rng(seed).permutation(len(y))
     twice = np.column_stack([np.where(s, "f", "m"), s])[order]
-    E = mbasis(K[np.ix_(order, order)], np.where(y, "yes", "no")[order], twice, 1, 1, 1, **options)
+    words = np.where(y, "hired", "rejected")[order]
+    E = mbasis(K[np.ix_(order, order)], words, twice, 1, 1, 1, pos_label="hired", **options)
     assert_allclose(E, mbasis(K, y, s, 1, 1, 1, **options)[order], atol=1e-6)
 
 

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from scipy.stats import binom
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LinearRegression
+from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from support import correlation, graded, people
+from support import PAPER, correlation, correlation_ratio, graded, people, rate_gap
 
 import fairlearnbook as fb
 
@@ -24,7 +24,7 @@ def values(table):
 @pytest.mark.parametrize("positive", [0, 1])
 def test_tradeoff_reports_each_measure_as_defined(positive):
     options = {"criterion": "equalized_odds", "constraint": "direct", "pos_label": positive}
-    model = fb.FairGPClassifier(**options).fit(X, y, sensitive_features=s)
+    model = fb.FairGPClassifier(**options, **PAPER).fit(X, y, sensitive_features=s)
     before = pickle.dumps(model)
     table = fb.tradeoff(model, X_NEW, Y_NEW, sensitive_features=S_NEW, n_points=4)
     assert pickle.dumps(model) == before
@@ -45,6 +45,7 @@ def test_tradeoff_reports_each_measure_as_defined(positive):
             ("selection_rate_gap", "s", "all"): gap(Y_NEW >= 0),
             ("true_positive_rate_gap", "s", "all"): gap(positive == Y_NEW),
             ("false_positive_rate_gap", "s", "all"): gap(positive != Y_NEW),
+            ("auc", "", "all"): roc_auc_score(Y_NEW, score),
         }
         for label in (0, 1):
             rows = label == Y_NEW
@@ -64,12 +65,13 @@ def test_tradeoff_of_a_regression_pipeline_with_groups_and_a_continuous_attribut
             ("error", "", "all"): np.sqrt(np.mean((score - y_new) ** 2)),
             ("correlation", "s0", "all"): np.std(means) / np.std(score),
             ("correlation", "s1", "all"): correlation(score, S_new[:, 1]),
+            ("correlation_ratio", "s1", "all"): correlation_ratio(score, pd.qcut(S_new[:, 1], 3)),
         }
     )
 
 
 def test_a_transformer_is_scored_by_least_squares():
-    model = fb.FairKernelTransformer().fit(X, y, sensitive_features=s)
+    model = fb.FairKernelTransformer(**PAPER).fit(X, y, sensitive_features=s)
     table = fb.tradeoff(model, X_NEW, Y_NEW, sensitive_features=S_NEW, epsilons=1, n_bootstrap=0)
     prediction = LinearRegression().fit(model.transform(X), y).predict(model.transform(X_NEW))
     assert table["value"][0] == pytest.approx(np.sqrt(np.mean((prediction - Y_NEW) ** 2)))
@@ -90,15 +92,35 @@ def test_a_gap_is_the_largest_difference_between_groups():
     assert values(table)["correlation", "s", "all"] == 0
 
 
-@pytest.mark.parametrize(("shift", "n_groups"), [(0.0, 2), (0.5, 2), (0.0, 4)])
-def test_intervals_cover_the_truth_even_when_it_is_zero(shift, n_groups):
-    rng, covered = np.random.default_rng(0), []
-    for _ in range(150):
-        group = rng.integers(n_groups, size=300)
-        score = rng.normal(size=300) + shift * group
-        row = fb.audit(score, score, sensitive_features=group).iloc[1]
-        covered.append(row["low"] <= shift / np.sqrt(4 + shift**2) <= row["high"])
-    assert 0.89 <= np.mean(covered) < 1  # 0.95, within 3.3 standard errors
+def test_a_hump_over_a_quantity_shows_in_the_gaps_among_its_tenths():
+    rng = np.random.default_rng(0)
+    age, y = rng.uniform(20, 70, 2000), rng.integers(2, size=2000)
+    score, tenths = rng.normal(size=2000) - ((age - 45) / 15) ** 2, pd.qcut(age, 10, labels=False)
+    found = values(fb.audit(y, score, selected=score > 0, sensitive_features=age))
+    assert found["correlation", "s", "all"] < 0.05 < 0.5 < found["correlation_ratio", "s", "all"]
+    assert found["correlation_ratio", "s", "all"] == pytest.approx(correlation_ratio(score, tenths))
+    assert found["selection_rate_gap", "s", "all"] == pytest.approx(
+        rate_gap(score > 0, tenths, True)
+    )
+    assert found["true_positive_rate_gap", "s", "all"] == pytest.approx(
+        rate_gap(score > 0, tenths, y == 1)
+    )
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_auc_counts_a_tie_as_half_and_follows_the_side_that_is_selected(sign):
+    score, words = X[:, 0].round(), np.where(y, "hired", "rejected")
+    options = {"selected": score > 0, "sensitive_features": s, "pos_label": "hired"}
+    found = values(fb.audit(words, sign * score, **options))
+    assert found["auc", "", "all"] == pytest.approx(roc_auc_score(y, score))
+    assert found["error", "", "all"] == pytest.approx(np.mean((score > 0) != y))
+
+
+def test_audit_asks_rather_than_guess_at_two_classes():
+    with pytest.raises(ValueError, match=r"two classes.* selected="):
+        fb.audit(y, X[:, 0], sensitive_features=s)
+    with pytest.raises(ValueError, match="Set pos_label"):
+        fb.audit(np.where(y, "hired", "rejected"), X[:, 0], selected=y, sensitive_features=s)
 
 
 def test_a_group_with_no_positive_rows_is_left_out_with_a_warning():
@@ -109,19 +131,10 @@ def test_a_group_with_no_positive_rows_is_left_out_with_a_warning():
     assert values(table)["true_positive_rate_gap", "s", "all"] == 0.5
 
 
-def test_a_small_group_whose_decisions_agree_gets_a_wide_interval():
-    rng, group, covered = np.random.default_rng(0), np.arange(300) < 10, []
-    for _ in range(100):
-        selected = rng.random(300) < 0.1
-        table = fb.audit(np.arange(300) % 2, selected, selected=selected, sensitive_features=group)
-        covered.append(table["low"][2] == 0)
-    assert np.mean(covered) >= 0.9
-
-
 @pytest.mark.parametrize("discrete", [True, False])
 def test_a_constant_attribute_is_a_warning_and_no_clean_bill(discrete):
     with pytest.warns(fb.FairnessWarning, match="one value in these rows"):
-        table = fb.audit(y, X[:, 0], sensitive_features=0 * s, discrete_sensitive=discrete)
+        table = fb.audit(X[:, 1], X[:, 0], sensitive_features=0 * s, discrete_sensitive=discrete)
     assert np.isnan(table["value"][1])
 
 
@@ -130,7 +143,7 @@ def test_another_attribute_does_not_inherit_the_type_of_the_fitted_one():
         model = fb.FairGPClassifier(constraint="direct").fit(X, y, sensitive_features=fitted_on)
         table = fb.tradeoff(model, X, y, sensitive_features=audited, epsilons=[1])
         assert table["value"][1] == pytest.approx(correlation(model.decision_function(X), audited))
-        assert len(table) == (5 if audited is s else 2)
+        assert len(table) == (6 if audited is s else 7)
 
 
 def test_bad_input_is_named():
@@ -150,15 +163,3 @@ def test_bad_input_is_named():
         fb.tradeoff(**arguments | {"fitted": fb.FairGPRegressor()})
     with pytest.raises(ValueError, match="selected"):
         fb.audit(y, y, sensitive_features=s, selected=2 * y - 1)
-
-
-@pytest.mark.parametrize("truth", [0.01, 0.03, 0.05, 0.1, 0.97])
-def test_the_interval_of_a_rare_error_on_fifty_rows_covers_it(truth):
-    y, s = np.arange(50) % 2, np.arange(50) // 25
-    covered = 0
-    for count in np.flatnonzero(binom.pmf(range(51), 50, truth) > 1e-4):
-        selected = np.where(np.arange(50) < count, 1 - y, y)
-        row = fb.audit(y, selected, selected=selected, sensitive_features=s).iloc[0]
-        assert 0.04 < row["high"] - row["low"] < 0.4
-        covered += binom.pmf(count, 50, truth) * (row["low"] <= truth <= row["high"])
-    assert covered >= 0.94

@@ -7,18 +7,40 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from support import CONSTRAINTS, CRITERIA, correlation, graded, masks, people
+from scipy import sparse
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from support import CONSTRAINTS, CRITERIA, PAPER, correlation, graded, masks, people
 
 from fairlearnbook import (
     FairGPClassifier,
     FairGPRegressor,
     FairKernelTransformer,
     FairnessWarning,
+    FairRidgeClassifier,
     FairRidgeRegressor,
+    audit,
     tradeoff,
 )
 
 X, y, s = people()
+each_estimator = pytest.mark.parametrize(
+    "cls",
+    [
+        FairKernelTransformer,
+        FairGPRegressor,
+        FairGPClassifier,
+        FairRidgeRegressor,
+        FairRidgeClassifier,
+    ],
+)
+quietly = pytest.mark.filterwarnings("ignore::fairlearnbook.FairnessWarning")
+
+
+def output(cls, X=X, y=y, S=s, **options):
+    model = cls(**options).fit(X, y, sensitive_features=S)
+    name = next(m for m in ("transform", "decision_function", "predict") if hasattr(model, m))
+    return getattr(model, name)(X)
 
 
 def features(X=X, y=y, S=s, **options):
@@ -46,30 +68,98 @@ def test_the_container_and_names_of_groups_do_not_matter(S):
     assert_allclose(features(S=S), features(), atol=1e-9)
 
 
-@pytest.mark.filterwarnings("ignore:Even at epsilon=1", "ignore:With no constraint, group")
-def test_long_text_labels_act_as_integer_codes():
-    X, y, S = graded(300)
-    codes = np.column_stack([S[:, 0], np.argsort(np.argsort(S[:, 1])) // 25]).astype(int)
-    text = [[f"{'a long common prefix ' * 5}{v}" for v in row] for row in codes]
-    expected = features(X, y, codes, discrete_sensitive=True)
-    assert_allclose(features(X, y, text), expected, atol=1e-8)
-    assert_allclose(features(X, y, pd.DataFrame(codes).astype("category")), expected, atol=1e-8)
-    assert np.abs(features(X, y, codes) - expected).max() > 1e-3  # twelve codes look continuous
+@quietly
+@each_estimator
+@pytest.mark.parametrize("n_groups", [12, 25])
+def test_groups_written_as_codes_act_as_the_same_groups_in_text(cls, n_groups):
+    rng = np.random.default_rng(0)
+    codes, X = rng.integers(1, n_groups + 1, 500), rng.normal(size=(500, 3))
+    X[:, 0] += 2 * (codes % 2)
+    y = (X.sum(axis=1) > 1).astype(int)
+    text = [f"{'a long common prefix ' * 5}{code}" for code in codes]
+    found = output(cls, X, y, codes)
+    assert_allclose(found, output(cls, X, y, text), atol=1e-6)
+    assert correlation(found, codes % 2) < 0.05 < 0.4 < correlation(X.sum(axis=1), codes % 2)
+    pd.testing.assert_frame_equal(
+        *(audit(y, X[:, 0], selected=y, sensitive_features=S, n_bootstrap=0) for S in (codes, text))
+    )
 
 
-@pytest.mark.filterwarnings("ignore:Even at epsilon=1")
+@each_estimator
+@pytest.mark.parametrize("kernel", ["rbf", "laplacian", "linear", "poly"])
+@quietly
+def test_the_units_of_a_column_change_nothing(cls, kernel):
+    dollars = np.exp(10.7 + 0.8 * np.random.default_rng(1).normal(size=150))
+    raw, flag = np.column_stack([X, dollars]), X[:, 2] > 0
+    expected = output(cls, np.c_[StandardScaler().fit_transform(raw), flag], kernel=kernel)
+    assert_allclose(output(cls, np.c_[raw, 2018 + 500 * flag], kernel=kernel), expected, atol=1e-6)
+
+
+def test_a_column_that_varies_by_rounding_alone_is_a_constant():
+    rounded = features(np.c_[X, np.where(y, 0.3, 0.1 + 0.2)])
+    assert_allclose(rounded, features(np.c_[X, np.ones(150)]), atol=1e-9)
+
+
+@each_estimator
+@quietly
+def test_sparse_rows_act_as_dense_ones(cls):
+    encoded = OneHotEncoder().fit_transform(X.round())
+    assert sparse.issparse(encoded)
+    assert_allclose(output(cls, encoded), output(cls, encoded.toarray()), atol=1e-9)
+
+
+def test_our_advice_on_text_columns_gives_a_pipeline_that_can_be_swept():
+    X, y, s = people(600)
+    model, words = make_pipeline(OneHotEncoder(), FairGPClassifier()), X.round().astype(str)
+    model.fit(words, y, fairgpclassifier__sensitive_features=s)
+    table = tradeoff(model, words, y, sensitive_features=s, epsilons=[1])
+    assert table["value"][0] == pytest.approx(1 - model.score(words, y))
+
+
+@pytest.mark.parametrize("cls", [FairKernelTransformer, FairGPClassifier, FairRidgeClassifier])
+@quietly
+def test_equal_opportunity_asks_which_word_is_the_positive_class(cls):
+    X, y, s = people(400)
+    words, options = np.where(y, "hired", "rejected"), {"criterion": "equal_opportunity"}
+    with pytest.raises(ValueError, match=r"pos_label to one of \['hired', 'rejected'\]"):
+        output(cls, X, words, s, **options)
+    found = output(cls, X, words, s, pos_label="hired", **options)
+    assert_allclose(found, -output(cls, X, y, s, **options), atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("person", "message"),
+    [
+        (np.zeros(150), "person has one label"),
+        (np.arange(149), "person has 149 rows but needs 150"),
+        ([None, *range(149)], "person has 1 missing"),
+        (pd.Series(range(150))[::-1], "indexes of X and person"),
+    ],
+)
+def test_a_bad_person_is_named(person, message):
+    with pytest.raises(ValueError, match=message):
+        FairGPClassifier().fit(pd.DataFrame(X), y, sensitive_features=s, person=person)
+
+
+@quietly
 @settings(max_examples=15)
-@given(st.sampled_from(CONSTRAINTS), st.sampled_from(["rkhs", "data"]), st.integers(0, 1000))
-def test_features_do_not_depend_on_row_order(constraint, geometry, seed):
+@given(
+    st.sampled_from(CONSTRAINTS),
+    st.sampled_from(["rkhs", "data"]),
+    st.sampled_from([{}, PAPER]),
+    st.integers(0, 1000),
+)
+def test_features_do_not_depend_on_row_order(constraint, geometry, method, seed):
     X, y, S = graded()
     order = np.random.default_rng(seed).permutation(len(y))
-    options = {"n_components": 3, "constraint": constraint, "geometry": geometry}
+    options = {"n_components": 3, "constraint": constraint, "geometry": geometry} | method
     for attribute in (S, S[:, 1]):  # three non-zero angles; then two that are zero
         shuffled = features(X[order], y[order], attribute[order], **options)
         assert_allclose(shuffled, features(X, y, attribute, **options)[order], atol=1e-7)
 
 
-@pytest.mark.parametrize("labels", [(0, 2), (-1, 1), ("no", "yes"), (False, True), (0.5, 1.5)])
+@pytest.mark.parametrize("labels", [(0, 2), (-1, 1), (False, True), (0.5, 1.5)])
+@quietly
 def test_labels_come_back_as_given_and_the_greater_is_positive(labels):
     def predict(target, **options):
         model = FairGPClassifier(criterion="equal_opportunity", constraint="direct", **options)
@@ -108,7 +198,12 @@ def test_missing_values_give_one_error_with_their_count(argument, hole, containe
         ({"X": pd.DataFrame(X), "S": pd.Series(s)[::-1]}, "indexes of X and sensitive_features"),
         ({"y": pd.Series(y), "S": pd.Series(s, range(1, 151))}, "indexes of y and sensitive_f"),
         ({"X": pd.DataFrame(X).assign(job="cook").rename(columns=str)}, r"text in .*\['job'\]"),
-        ({"X": np.ones((150, 2))}, "vary in fewer than 1"),
+        ({"X": np.ones((150, 2))}, "do not vary"),
+        ({"X": np.ones((150, 2)), **PAPER}, "vary in fewer than 1"),
+        ({"X": X[:, :1] > 0.7}, "No fair direction is left"),
+        ({"X": X[:, :2], "y": X[:, 1], "kernel": "linear", "n_components": 3}, "in fewer than 3"),
+        ({"fair_on": "test"}, "fair_on must be one of"),
+        ({"eta": "best"}, "eta, unless it is 'auto', must be a positive number"),
         ({"X": X[:, :1], "kernel": "linear"}, "No fair direction is left"),
         ({"X": pl.DataFrame({"x": X[:, 0], "job": ["cook"] * 150})}, r"text in .*\['job'\]"),
         ({"S": pl.DataFrame({"sex": [None, *"mf" * 74, "m"]})}, "'sex' has 1 missing"),
@@ -172,8 +267,13 @@ def test_each_estimator_refuses_the_wrong_kind_of_target():
 
 
 @pytest.mark.parametrize(("name", "value"), [("scale", 1 / (4 * X.var())), ("auto", 0.25)])
-def test_gamma_is_as_in_svc(name, value):
-    assert_allclose(features(gamma=name), features(gamma=value), atol=1e-9)
+def test_in_the_papers_method_gamma_is_as_in_svc(name, value):
+    assert_allclose(features(gamma=name, **PAPER), features(gamma=value, **PAPER), atol=1e-9)
+
+
+def test_on_standardised_numbers_and_indicators_gamma_is_as_in_svc():
+    ready = np.column_stack([StandardScaler().fit_transform(X), X > 1])
+    assert_allclose(features(ready), features(ready, gamma=1 / (8 * ready.var())), atol=1e-9)
 
 
 def warnings_of(**changes):
@@ -197,21 +297,23 @@ def test_an_epsilon_that_does_nothing_is_a_warning():
     assert "epsilon=0.5 does nothing" in warnings_of(epsilon=0.5)[0]
 
 
-def test_too_wide_a_kernel_is_a_warning_with_the_figure_and_the_remedy():
-    message, result = warnings_of(gamma=1e-6)
+def test_the_papers_method_warns_of_too_wide_a_kernel_and_the_default_is_fair_with_it():
+    message, result = warnings_of(gamma=1e-6, **PAPER)
     assert f"training correlation of {correlation(result, s):.3f}" in message
-    assert 'constraint="direct"' in message
+    assert 'fair_on="left_out"' in message
     assert "y has 0 informative direction(s)" in message
+    assert correlation(features(gamma=1e-6), s) < 0.05 < 0.2 < correlation(result, s)
 
 
-def test_a_direction_that_tracks_the_square_of_s_is_a_warning():
+def test_the_papers_direction_may_track_the_square_of_s_and_then_it_warns():
     rng = np.random.default_rng(0)
     value = rng.uniform(-1, 1, 400)
     X = np.column_stack([np.abs(value), value + rng.normal(size=400), rng.normal(size=400)])
     changes = {"X": X, "y": X[:, 1] + X[:, 2], "S": value, "kernel": "linear"}
-    message, result = warnings_of(**changes)
+    message, result = warnings_of(**changes, **PAPER)
     assert f"training correlation of {correlation(result, value):.3f}" in message
-    assert correlation(features(**changes, constraint="direct"), value) < 1e-8
+    assert correlation(features(**changes, constraint="direct", **PAPER), value) < 1e-8
+    assert correlation(features(**changes), value) < 0.05 < 0.2 < correlation(result, value)
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)

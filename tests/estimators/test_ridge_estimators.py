@@ -1,4 +1,4 @@
-"""What the ridge estimators promise on new rows, and that they keep the others' conventions."""
+"""What is particular to the ridge estimators. test_new_rows.py has what all five promise."""
 
 import pickle
 
@@ -22,16 +22,6 @@ def fit(X=X, y=y, S=s, **options):
 
 def quality(model, X, y):
     return model.score(X, y), log_loss(y, model.predict_proba(X))
-
-
-def test_biased_labels_on_few_rows_give_a_fair_and_honest_model():
-    found = []
-    for seed in range(10):
-        train, (X, y, s) = biased(seed=seed)
-        model = fit(*train)
-        found.append([correlation(model.decision_function(X), s), *quality(model, X, y)])
-    leak, accuracy, loss = np.mean(found, axis=0)
-    assert leak <= 0.06 and accuracy >= 0.64 and loss <= 0.66
 
 
 def test_five_hundred_rows_of_adult_are_enough():
@@ -154,7 +144,6 @@ def test_a_fitted_model_is_not_changed_by_a_setting_until_it_is_fitted_again():
     [
         ({"equalise": "rates"}, "equalise must be one of"),
         ({"eta": "best"}, "eta, unless it is 'auto', must be a positive number"),
-        ({"S": X[:, 0], "equalise": "decisions"}, "column 's' is continuous.*Cut it into groups"),
         ({"S": s * y, "criterion": "equalized_odds"}, "among the rows with y = 0 is constant"),
         ({"X": np.ones((300, 2))}, "do not vary"),
         ({"X": np.full((300, 2), 0.1), "kernel": "linear"}, "do not vary"),

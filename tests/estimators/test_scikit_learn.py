@@ -12,7 +12,7 @@ from sklearn.model_selection import GridSearchCV, KFold, cross_validate
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
-from support import people
+from support import PAPER, people
 
 from fairlearnbook import (
     FairGPClassifier,
@@ -91,12 +91,24 @@ def test_attributes_are_split_with_the_rows(routing):
 
 @pytest.mark.parametrize("routing", [False, True])
 def test_transformer_feeds_a_linear_model(routing):
-    steps = [("fair", FairKernelTransformer(constraint="direct")), ("top", LogisticRegression())]
+    fair = FairKernelTransformer(constraint="direct", **PAPER)
+    steps = [("fair", fair), ("top", LogisticRegression())]
     params = {"sensitive_features" if routing else "fair__sensitive_features": s}
     with sklearn.config_context(enable_metadata_routing=routing):
         score = Pipeline(steps).fit(X, y, **params).decision_function(X)
     assert score[s == 0].mean() == pytest.approx(score[s == 1].mean(), abs=1e-10)
     assert score.std() > 0.01
+
+
+@pytest.mark.parametrize("routing", [False, True])
+def test_person_reaches_the_estimator_in_a_pipeline(routing):
+    X, y, s = people(600)
+    params = {"sensitive_features": s, "person": np.arange(600) // 2}
+    expected = FairGPClassifier().fit(X, y, **params).angles_
+    named = params if routing else {f"fair__{name}": value for name, value in params.items()}
+    with sklearn.config_context(enable_metadata_routing=routing):
+        assert_allclose(pipeline().fit(X, y, **named)[-1].angles_, expected)
+    assert FairGPClassifier().fit(X, y, sensitive_features=s).angles_ != pytest.approx(expected)
 
 
 def test_pandas_goes_in_and_comes_out():

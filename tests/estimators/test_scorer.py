@@ -18,7 +18,7 @@ GRID = {"fairgpclassifier__eta": [1e-3, 1]}
 
 
 def search(X, **options):
-    model = make_pipeline(StandardScaler(), fb.FairGPClassifier(n_landmarks=40))
+    model = make_pipeline(StandardScaler(), fb.FairGPClassifier(n_landmarks=40, fair_on="training"))
     routing = sklearn.get_config()["enable_metadata_routing"]
     name = "sensitive_features" if routing else "fairgpclassifier__sensitive_features"
     return GridSearchCV(model, GRID, cv=3, error_score="raise", **options).fit(X, y, **{name: s})

@@ -5,89 +5,76 @@ import warnings
 
 import numpy as np
 import pytest
-from support import biased, correlation, people, rate_gap
+from support import PAPER, biased, correlation, people, rate_gap
 
 import fairlearnbook as fb
 from fairlearnbook import (
     FairGPClassifier,
     FairGPRegressor,
-    FairKernelTransformer,
     FairRidgeClassifier,
     FairRidgeRegressor,
 )
-from fairlearnbook.estimators.diagnostics import about_epsilon
+
+each_classifier = pytest.mark.parametrize("cls", [FairGPClassifier, FairRidgeClassifier])
 
 
-def said(model, X, y, S):
+def said(model, X, y, S, **person):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", fb.FairnessWarning)
-        model.fit(X, y, sensitive_features=S)
+        model.fit(X, y, sensitive_features=S, **person)
     return "\n".join(str(warning.message) for warning in caught)
 
 
-def figure(pattern, message):
-    return float(re.search(pattern, message)[1])
+@each_classifier
+@pytest.mark.parametrize("p", [20, 200])
+def test_a_few_hundred_rows_are_quiet(cls, p):
+    assert said(cls(), *biased(p=p)[0]) == ""
 
 
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("options", [{}, {"constraint": "direct"}])
-def test_a_reversed_bias_is_foretold(seed, options):
-    train, (X, _, s) = biased(seed=seed)
-    model = FairKernelTransformer(**options)
-    message = said(model, *train)
-    truth = np.corrcoef(model.transform(X)[:, 0], s)[0, 1]
-    assert truth < -0.15
-    assert figure(r"correlation of roughly (\d\.\d)", message) == pytest.approx(-truth, abs=0.12)
-    assert "FairRidge" in message and "direct" not in message.replace("directions", "")
-
-
-def test_where_the_direct_constraint_would_do_harm_it_is_not_advised():
-    train, (X, _, s) = biased(1500)
-    model, direct = FairGPClassifier(), FairGPClassifier(constraint="direct")
-    message, _ = said(model, *train), said(direct, *train)
-    ridge = FairRidgeClassifier()
-    assert said(ridge, *train) == ""
-    leaks = [correlation(each.decision_function(X), s) for each in (ridge, model, direct)]
-    assert leaks[0] < 0.05 < leaks[1] < leaks[2]
-    assert "training correlation" in message and "Use FairRidgeClassifier" in message
-    assert '"direct"' not in message
-
-
-@pytest.mark.parametrize("p", [5, 20, 200])
-@pytest.mark.parametrize("options", [{}, {"n_landmarks": 200}])
-def test_certainty_about_coin_flips_is_a_warning(p, options):
-    (X, _, s), (X_new, _, _) = biased(p=p)
-    told, leaning = [], []
-    for coins in np.random.default_rng(1).integers(2, size=(5, 500)):
-        assert "far too sure" in said(FairGPClassifier(**options), X, coins, s)
-        ridge = FairRidgeClassifier(**options)
-        told.append("X tells too little about y" in said(ridge, X, coins, s))
-        leaning.append(np.mean(np.abs(ridge.predict_proba(X_new[:500]) - 0.5)))
-    assert sum(told) >= 4  # now and then chance looks like skill
-    assert np.mean(leaning) < 0.04
-
-
-@pytest.mark.parametrize("p", [5, 20])
-def test_bands_that_do_not_hold_are_a_warning_with_their_coverage(p):
-    (X, _, s), (X_new, _, _) = biased(300, p)
-    rng = np.random.default_rng(0)
-    y, y_new = (rows[:, 1] + rng.normal(size=len(rows)) for rows in (X, X_new))
-
-    def coverage(model):
-        return np.mean(np.abs(model.predict(X_new) - y_new) < 1.96 * np.sqrt(model.noise_variance_))
-
-    model, ridge = FairGPRegressor(), FairRidgeRegressor()
-    message, _ = said(model, X, y, s), said(ridge, X, y, s)
-    assert figure(r"about (\d+)%", message) / 100 == pytest.approx(coverage(model), abs=0.1)
-    assert coverage(model) < 0.85 < 0.92 < coverage(ridge) < 0.98
-
-
-@pytest.mark.parametrize(("n_train", "quiet"), [(500, False), (2000, True), (None, True)])
-@pytest.mark.parametrize("attribute", ["sex", "race"])
-def test_adult_is_quiet_once_it_has_enough_rows(n_train, quiet, attribute):
+@each_classifier
+@pytest.mark.parametrize(("n_train", "attribute"), [(500, "sex"), (3000, "age"), (None, "race")])
+def test_adult_is_quiet(cls, n_train, attribute):
     data = fb.datasets.load_adult(n_train=n_train)
-    message = said(FairGPClassifier(), data.X_train, data.y_train, data.S_train[attribute])
-    assert (message == "") if quiet else ("far too sure" in message)
+    X, S = data.X_train.drop(columns="age"), data.S_train.join(data.X_train["age"])[attribute]
+    assert said(cls(), X, data.y_train, S) == ""
+
+
+@each_classifier
+@pytest.mark.parametrize("options", [{}, {"n_landmarks": 200}])
+def test_labels_that_are_coin_flips_are_a_warning(cls, options):
+    (X, _, s), _ = biased()
+    coins = np.random.default_rng(1).integers(2, size=(5, 500))
+    told = ["X tells too little about y" in said(cls(**options), X, y, s) for y in coins]
+    assert sum(told) >= 4  # now and then chance looks like skill
+
+
+@each_classifier
+def test_no_turn_is_a_warning_only_where_the_rows_are_too_few_to_tell(cls):
+    (X, y, _), _ = biased(2000, 5)
+    coin = np.arange(2000) % 2
+    assert "made no turn" in said(cls(), X[:200], y[:200], coin[:200])
+    assert said(model := cls(), X, y, coin) == "" and model.angles_ == 0
+
+
+@each_classifier
+def test_few_people_are_a_warning_however_many_rows_they_have(cls):
+    X, y, s = people(400)
+    assert "only 50 people" in said(cls(), X, y, s, person=np.arange(400) // 8)
+
+
+@pytest.mark.parametrize("method", [{}, PAPER])
+def test_a_setting_that_misses_the_attribute_is_named(method):
+    X, y, s = people(2000)
+    pooled = FairGPClassifier(criterion="equalized_odds", constraint="pooled", **method)
+    assert "The pooled covariance misses" in said(pooled, X, y, s)
+    assert said(pooled.set_params(constraint="within"), X, y, s) == ""
+
+
+def test_too_few_protected_directions_are_named():
+    X, y, _ = people(1000)
+    corner = 2 * (X[:, 0] > 0.75) + (X[:, 1] > 0)
+    message = said(FairGPRegressor(n_protected_components=1), X, X[:, 0] + y, corner)
+    assert "Leave n_protected_components at None" in message
 
 
 @pytest.mark.parametrize("cls", [FairGPRegressor, FairRidgeRegressor])
@@ -103,28 +90,22 @@ def test_a_small_group_with_a_large_gap_is_named(cls, p):
     )
 
 
-@pytest.mark.parametrize("model", [FairGPRegressor(constraint="direct"), FairRidgeRegressor()])
-def test_one_wild_age_is_named_with_what_it_hides(model):
+@pytest.mark.parametrize("cls", [FairGPRegressor, FairRidgeRegressor])
+def test_one_wild_age_hides_nothing_and_needs_no_warning(cls):
     rng = np.random.default_rng(0)
     age, X = rng.uniform(20, 70, 1000), rng.normal(size=(1000, 2))
     X[:, 0] += (age - 45) / 14
-    y = X.sum(axis=1) + rng.normal(size=1000)
-    message = said(model, X, y, np.r_[9999, age[1:]])
-    assert "1 extreme value(s), such as 9999" in message
-    hidden = correlation(model.predict(X[1:]), age[1:])
-    assert figure(r"correlation of (\d\.\d+) with it", message) == pytest.approx(hidden, abs=0.02)
-    assert hidden > 0.4
-    assert said(model, X, y, np.argsort(np.argsort(np.r_[9999, age[1:]]))) == ""
+    y, model = X.sum(axis=1) + rng.normal(size=1000), cls()
+    assert said(model, X, y, np.r_[9999, age[1:]]) == ""
     assert correlation(model.predict(X[1:]), age[1:]) < 0.05
 
 
 def test_no_warning_asks_for_an_epsilon_that_cannot_be_typed():
-    X, y, s = people()
-    message = said(FairGPClassifier(eta=10), X, y, s)
-    assert "nor would any other" in message and "between" not in message
-
-    (message,) = about_epsilon(0.5, 1e-4, None, "")
-    assert "σ_min = 0.9999999950," in message  # cos 0.0001
+    X = np.tile([[1.0, 1], [1, -1], [-1, 1], [-1, -1]], (30, 1))
+    model = FairGPRegressor(kernel="linear", epsilon=0.5, n_slices=4, **PAPER)
+    message = said(model, X, X @ [1, 2], X[:, 0])
+    assert f"σ_min = {np.cos(model.angles_[0]):.6f}," in message
+    assert "between" not in said(model.set_params(eta=10), X, X @ [1, 2], X[:, 0])
 
 
 @pytest.mark.parametrize("equalise", ["scores", "decisions"])
@@ -163,13 +144,15 @@ def test_rows_that_no_threshold_can_part_are_a_warning():
     assert gap < 0.05 or "Many rows have the same features" in message
 
 
-@pytest.mark.parametrize("jitter", [0, 0.01])
-def test_copies_of_rows_are_a_warning(jitter):
+@each_classifier
+@pytest.mark.parametrize("jitter", [0, 0.1])
+def test_copies_of_rows_are_a_warning_until_their_person_is_named(cls, jitter):
     (X, y, s), _ = biased(200)
     again = X + jitter * np.random.default_rng(1).normal(size=X.shape)
     twice = np.vstack([X, again]), np.tile(y, 2), np.tile(s, 2)
-    assert "200 of the 400 rows are copies" in said(FairRidgeClassifier(), *twice)
-    assert "copies" not in said(FairRidgeClassifier(kernel="linear"), *twice)
+    assert re.search("200 of the 400 rows are copies.*person=", said(cls(), *twice))
+    assert "copies" not in said(cls(), *twice, person=np.arange(400) % 200)
+    assert "copies" not in said(cls(kernel="linear"), *twice)
 
 
 @pytest.mark.parametrize(

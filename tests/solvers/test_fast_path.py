@@ -1,4 +1,4 @@
-"""Every route of the fast path against the literal algorithms."""
+"""Every route of the paper's exact method against the literal algorithms."""
 
 import numpy as np
 import pytest
@@ -8,6 +8,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from support import (
     CONSTRAINTS,
     CRITERIA,
+    PAPER,
     correlation,
     graded,
     masks,
@@ -24,7 +25,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Even at epsilon=1")
 
 
 def fit(X, y, S, **options):
-    return FairKernelTransformer(**{"gamma": 0.2} | options).fit(X, y, sensitive_features=S)
+    return FairKernelTransformer(**PAPER | {"gamma": 0.2} | options).fit(X, y, sensitive_features=S)
 
 
 def assert_equals_literal(model, X, K, y, S, m=1):
@@ -185,15 +186,10 @@ def test_uninformative_directions_on_request_equal_literal_algorithms():
         (lambda X, Z: X[:, :1] @ Z[:, :1].T, "No fair direction is left"),
     ],
 )
-def test_unusable_kernels_are_refused_on_every_route(kernel, message, n_landmarks):
+@pytest.mark.parametrize("fair_on", ["left_out", "training"])
+def test_unusable_kernels_are_refused_on_every_route(kernel, message, n_landmarks, fair_on):
     with pytest.raises(ValueError, match=message):
-        fit(*people(), kernel=kernel, n_landmarks=n_landmarks)
-
-
-def test_a_fit_too_large_for_memory_fails_before_it_starts(monkeypatch):
-    monkeypatch.setattr(kernels, "available_memory", lambda: 10**9)
-    with pytest.raises(ValueError, match=r"about 9\.6 GB .* n_landmarks"):
-        fit(*people(20_000), n_landmarks=None)
+        fit(*people(), kernel=kernel, n_landmarks=n_landmarks, fair_on=fair_on)
 
 
 @pytest.mark.filterwarnings("ignore::fairlearnbook.FairnessWarning")

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import integrate, stats
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
-from support import correlation, graded, people
+from support import PAPER, correlation, graded, people
 
 from fairlearnbook import FairGPClassifier, FairGPRegressor
 
@@ -16,7 +16,9 @@ X_NEW = np.random.default_rng(5).normal(size=(7, 4))
 
 @pytest.fixture(scope="module")
 def model():
-    return FairGPRegressor(n_components=3, constraint="direct").fit(X, y, sensitive_features=S)
+    return FairGPRegressor(n_components=3, constraint="direct", **PAPER).fit(
+        X, y, sensitive_features=S
+    )
 
 
 def test_posterior_is_that_of_the_gp_with_the_fair_kernel(model):
@@ -61,7 +63,9 @@ def test_every_sample_path_is_fair(model, prior):
 
 
 def test_a_noiseless_target_is_fitted_and_stays_finite():
-    fitted = FairGPRegressor(kernel="linear", epsilon=0, n_components=4, constraint="direct")
+    fitted = FairGPRegressor(
+        kernel="linear", epsilon=0, n_components=4, constraint="direct", **PAPER
+    )
     wide, target = np.column_stack([np.eye(5)[y], X]), 2.0 * y
     fitted.fit(wide, target, sensitive_features=S[:, 1])
     mean, std = fitted.predict(wide, return_std=True)
@@ -84,7 +88,7 @@ def laplace_evidence(feature, labels, prior):
 
 def test_classifier_maximises_the_laplace_marginal_likelihood():
     X, y, s = people(60)
-    model = FairGPClassifier(constraint="direct").fit(X, y, sensitive_features=s)
+    model = FairGPClassifier(constraint="direct", **PAPER).fit(X, y, sensitive_features=s)
     feature, prior = model.features(X), model.prior_variance_
     evidence, mode, hessian, loss = laplace_evidence(feature, y, prior)
     assert_allclose([model.intercept_, model.coef_[0]], mode, rtol=1e-5, atol=1e-6)
@@ -101,7 +105,7 @@ def test_classifier_maximises_the_laplace_marginal_likelihood():
 
 def test_labels_scores_and_probabilities_agree():
     X, y, s = people()
-    model = FairGPClassifier().fit(X, y, sensitive_features=s)
+    model = FairGPClassifier(**PAPER).fit(X, y, sensitive_features=s)
     score, chance = model.decision_function(X), model.predict_proba(X)
     assert_allclose(np.log(chance[:, 1] / chance[:, 0]), score)
     assert_allclose(chance.sum(axis=1), 1)
@@ -112,7 +116,9 @@ def test_labels_scores_and_probabilities_agree():
 def test_separable_classes_give_finite_scores():
     X, y, s = people()
     X[:, 3] = 30 * y
-    model = FairGPClassifier(kernel="linear", constraint="direct").fit(X, y, sensitive_features=s)
+    model = FairGPClassifier(kernel="linear", constraint="direct", **PAPER).fit(
+        X, y, sensitive_features=s
+    )
     free = model.with_epsilon(0)
     assert free.score(X, y) == 1
     assert np.isfinite(free.decision_function(X)).all()

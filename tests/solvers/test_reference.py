@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.linear_model import LinearRegression
-from support import rbf
+from support import PAPER, rbf
 
 from fairlearnbook import FairKernelTransformer, canonical_angles, mbasis
 
@@ -48,6 +48,7 @@ def test_fast_path_matches_the_authors(case, n_landmarks, route):
         n_components=case["d"],
         n_protected_components=case["m"],
         n_landmarks=n_landmarks,
+        **PAPER,
     ).fit(case["X"], case["y"], sensitive_features=case["S"])
     assert model.solver_ == route
     models = [model.with_epsilon(epsilon) for epsilon in case["epsilon"]]

@@ -1,0 +1,167 @@
+"""What a fit has not achieved: because the rows are too few, or because of a setting.
+
+Each is measured on the values by which the model is judged, which are left-out ones by default.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.neighbors import NearestNeighbors
+
+from .._solvers.solution import Solution
+from ..core.criteria import centred_columns, on_rows
+from ..core.sdr import is_discrete
+from ..core.subspaces import orthonormal_basis
+from ..core.tolerances import NO_TURN
+from . import leaks
+from .inputs import Training
+from .interface import Task
+
+MOST_CORRELATION = 0.05
+MOST_UNSEEN = 0.1  # the correlation that may hide, unremarked, in a model that made no turn
+NEAR_COPY = 0.99  # the R² of y on an attribute
+FEW_PEOPLE = 100
+N_NEIGHBOURS = 10
+NEAR_IN_X = 0.25  # of the distance to the last of those neighbours
+NEAR_IN_Y = 0.25  # standard deviations
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """A fit, with the estimator's ``settings``."""
+
+    solution: Solution
+    data: Training
+    task: Task
+    settings: dict[str, Any]
+    left_out: bool
+
+    def messages(self) -> Iterator[str]:
+        yield from self._about_data()
+        yield from self._about_directions()
+        if self.left_out:
+            yield from self._about_copies()
+        if self.settings["epsilon"] == 0:
+            return
+        yield from self._about_scores() if self.task.equalise == "scores" else self._about_rates()
+        if self.left_out:
+            yield from self._about_chance()
+        yield from self._about_epsilon()
+
+    @cached_property
+    def correlations(self) -> list[leaks.Correlation]:
+        return list(leaks.correlations(self.solution.judged.f, self.data, sliced=self.left_out))
+
+    @property
+    def worst(self) -> leaks.Correlation:
+        return max(self.correlations, key=lambda found: found.size)
+
+    @property
+    def _cause(self) -> str:
+        """Why a gap stays at ε = 1, and what would close it."""
+        conditional = self.task.criterion != "statistical_parity"
+        if conditional and self.settings.get("constraint") == "pooled":
+            return 'The pooled covariance misses this criterion. Use constraint="within".'
+        if not self.left_out:
+            return 'The protected directions miss it. Use fair_on="left_out".'
+        if self.settings.get("n_protected_components") is not None:
+            return "The protected directions may miss it. Leave n_protected_components at None."
+        return (
+            "X predicts the attribute too weakly, on so few rows, to remove more. Use more rows, "
+            "or merge small groups."
+        )
+
+    def _about_data(self) -> Iterator[str]:
+        data = self.data
+        target = orthonormal_basis(centred_columns(data.y, is_discrete(data.y)))
+        for attribute in data.attributes:
+            s = orthonormal_basis(centred_columns(attribute.values, attribute.discrete))
+            if np.sum((s.T @ target) ** 2) > NEAR_COPY * target.shape[1]:
+                yield (
+                    f"{attribute.described} all but determines y, so a model that is fair to it "
+                    "can predict nothing. Check that you did not pass the target as an attribute."
+                )
+            for condition, rows in data.conditions.items() if attribute.discrete else ():
+                groups, sizes = np.unique(attribute.values[rows], return_counts=True)
+                if lonely := groups[sizes == 1].tolist():
+                    yield (
+                        f"{on_rows(attribute.described, condition)} has only one row in group(s) "
+                        f"{lonely[:5]}, too few to learn or check fairness. Merge small groups."
+                    )
+
+    def _about_directions(self) -> Iterator[str]:
+        for name, (informative, count) in self.solution.uninformative.items():
+            yield (
+                f"{name} has {informative} informative direction(s) (τ > 1), not {count}, so a "
+                'direction that merely has high variance is used. Use fair_on="left_out".'
+            )
+
+    def _about_copies(self) -> Iterator[str]:
+        """A row is never really left out while its copy is in. That matters if the fit is loose."""
+        X, y, person = self.data.X, self.data.y, self.data.person
+        n, freedom = len(y), self.solution.freedom
+        if freedom < n / (2 * N_NEIGHBOURS) or n <= N_NEIGHBOURS:
+            return
+        y = np.unique(y, return_inverse=True)[1] if is_discrete(y) else y.astype(float)
+        X = self.solution.functions.kernel.centred(X)
+        distances, rows = NearestNeighbors(n_neighbors=N_NEIGHBOURS).fit(X).kneighbors()
+        twins = distances < NEAR_IN_X * distances[:, [-1]]
+        twins &= np.abs(y[rows].T - y).T < NEAR_IN_Y * y.std()
+        distinct = np.sum(1 / (1 + np.sum(twins & (person[rows].T != person).T, axis=1)))
+        if distinct < 0.9 * n and freedom > distinct / 2:
+            yield (
+                f"About {n - distinct:,.0f} of the {n:,} rows are copies of other rows, or nearly "
+                "so. Leaving a row out leaves its copy in, so the model has memorised them, and "
+                "neither its fairness nor its confidence will hold on new rows. Say whose row each "
+                "is with person=, or keep one row for each person."
+            )
+
+    def _about_scores(self) -> Iterator[str]:
+        rows = "left-out" if self.left_out else "training"
+        for found in self.correlations:
+            if found.size > max(MOST_CORRELATION, self.left_out * found.leftover):
+                yield (
+                    f"Even at epsilon=1 the model has a {rows} correlation of {found.size:.3f} "
+                    f"with {found.where}. {self._cause}"
+                )
+        yield from leaks.about_groups(self.solution.judged, self.data, self._cause)
+
+    def _about_chance(self) -> Iterator[str]:
+        """The luck of a small sample, which no check on that sample can see."""
+        people, condition = min(
+            (len(np.unique(self.data.person[rows])), name)
+            for name, rows in self.data.conditions.items()
+        )
+        turned, luck = self.solution.judged.angles[-1] >= NO_TURN, min(2 / np.sqrt(people), 1)
+        if people < FEW_PEOPLE or (not turned and luck > MOST_UNSEEN):
+            lead = "" if turned else "The fit found nothing to remove, so it made no turn. "
+            yield (
+                f"{lead}{on_rows('Fairness', condition)} is learnt from only {people} people, so "
+                f"by chance a correlation of up to {luck:.1f} can remain on new ones. Use more "
+                "rows."
+            )
+
+    def _about_rates(self) -> Iterator[str]:
+        # Left out, rows with the same features get slightly different scores, and a threshold can
+        # part them. A new row cannot be parted from its twins, so give them all their mean.
+        twins = self.solution.fitted.f[:, 0].round(9)
+        score = pd.Series(self.solution.judged.f[:, 0]).groupby(twins).transform("mean").to_numpy()
+        cause = self._cause
+        if 4 * len(np.unique(twins)) < len(twins):
+            cause = "Many rows have the same features, and so the same decision. Add features."
+        label = self.task.labels.tolist()[1]
+        return leaks.about_rates((score > 0).astype(float), label, self.data, cause)
+
+    def _about_epsilon(self) -> Iterator[str]:
+        epsilon, theta = self.settings["epsilon"], self.solution.judged.angles[-1]
+        if theta >= NO_TURN and epsilon <= (sigma := np.cos(theta)):
+            digits = max(6, 2 - int(np.log10(1 - sigma)))  # enough to tell σ from 1
+            yield (
+                f"epsilon={epsilon:g} does nothing: it is at most σ_min = {sigma:.{digits}f}, so "
+                "this is the unconstrained model. Choose epsilon between σ_min and 1, or 0 for no "
+                "constraint."
+            )

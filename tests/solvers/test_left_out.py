@@ -1,0 +1,159 @@
+"""The paper's method on left-out rows, against Algorithm 2 as printed and refits in earnest."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from support import (
+    CRITERIA,
+    canonical_correlation,
+    graded,
+    kernel_ridge,
+    left_out_in_earnest,
+    masks,
+    people,
+    printed_sdr,
+    rbf,
+    same_up_to_rotation,
+)
+
+import fairlearnbook as fb
+from fairlearnbook._solvers import kernels
+
+pytestmark = pytest.mark.filterwarnings("ignore::fairlearnbook.FairnessWarning")
+ETA = 0.002
+
+
+def strongly_tied(n=150):
+    """Three classes and three groups. X predicts each contrast so well that all are trusted."""
+    rng = np.random.default_rng(0)
+    y, s = rng.integers(3, size=(2, n))
+    y = np.where(rng.random(n) < 0.3, s, y)
+    X = 1.5 * np.eye(3)[y] + np.eye(3)[s] + 0.5 * rng.normal(size=(n, 3))
+    return np.hstack([X, 3 * np.eye(3)[s] + 0.3 * rng.normal(size=(n, 3))]), y, s
+
+
+def slice_means(values, labels):
+    return pd.DataFrame(values).groupby(labels).transform("mean").to_numpy()
+
+
+def in_earnest(K, y, C, d, geometry, person=None):
+    """The weights of 𝓖 and of its shadow, the shadow's left-out values, and the inner product."""
+    n, (A, tau) = len(K), printed_sdr(K, y, d, ETA)
+    ridges = [*ETA * tau / (tau - 1), *[ETA if geometry == "data" else 1e9] * C.shape[1]]
+    jobs = list(zip(np.hstack([slice_means(K @ A, y), C]).T[:, :, None], ridges, strict=True))
+    weights = np.hstack([kernel_ridge(K, v, n * ridge)[:-1] for v, ridge in jobs])
+    left_out = np.hstack([left_out_in_earnest(K, v, n * ridge, person) for v, ridge in jobs])
+    shadow = np.vstack([np.eye(d), -np.linalg.solve(C.T @ left_out[:, d:], C.T @ left_out[:, :d])])
+    gram = K if geometry == "rkhs" else K @ (K - K.mean(axis=0)) / n + ETA * K
+    return A, weights @ shadow, left_out @ shadow, gram
+
+
+def group_contrasts(y, s, criterion):
+    indicators = np.eye(3)[s][:, :2]
+    return np.hstack(
+        [R[:, None] * (indicators - indicators[R].mean(axis=0)) for R in masks(y, criterion)]
+    )
+
+
+def assert_is_the_turn(model, X, K, found):
+    A, shadow, _, gram = found
+    pairs = fb.principal_pairs(shadow, A, gram=gram)
+    assert_allclose(model.angles_, pairs.angles, atol=1e-6)
+    assert pairs.angles[-1] > 0.01  # ten thousand times the tolerance: there was a turn to agree on
+    for epsilon in (0, np.cos(pairs.angles[-1] / 2), 1):
+        features = model.with_epsilon(epsilon).transform(X)
+        same_up_to_rotation(features, K @ pairs.model_basis(epsilon), 1e-5)
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize("geometry", ["rkhs", "data"])
+@pytest.mark.parametrize(("n_landmarks", "d"), [(None, 1), (None, 2), (40, 2)])
+def test_the_fit_is_theorem_1_with_the_shadow_of_rows_left_out_in_earnest(
+    criterion, geometry, n_landmarks, d, monkeypatch
+):
+    monkeypatch.setattr(kernels, "CHUNK_ENTRIES", 2000)  # so that the rows come in several chunks
+    X, y, s = strongly_tied()
+    L = X[np.random.RandomState(0).permutation(len(X))[:n_landmarks]]
+    K = rbf(X, L) @ np.linalg.solve(rbf(L), rbf(L, X))
+    K, options = (K + K.T) / 2, {"criterion": criterion, "geometry": geometry}
+    model = fb.FairKernelTransformer(gamma=0.2, eta=ETA, n_components=d, n_landmarks=n_landmarks)
+    model.set_params(**options).fit(X, y, sensitive_features=s)
+    assert_is_the_turn(model, X, K, in_earnest(K, y, group_contrasts(y, s, criterion), d, geometry))
+
+
+@pytest.mark.parametrize("geometry", ["rkhs", "data"])
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])  # there a person has more rows than features
+def test_the_rows_of_one_person_are_left_out_together(geometry, kernel):
+    X, y, s = strongly_tied()
+    person = np.r_[np.zeros(20), np.random.default_rng(1).integers(1, 70, 130)]
+    K = rbf(X) if kernel == "rbf" else X @ X.T
+    model = fb.FairKernelTransformer(kernel=kernel, gamma=0.2, eta=ETA, geometry=geometry)
+    model.fit(X, y, sensitive_features=s, person=[f"id {each}" for each in person])
+    C = group_contrasts(y, s, "statistical_parity")
+    assert_is_the_turn(model, X, K, in_earnest(K, y, C, 1, geometry, person))
+
+
+@pytest.mark.parametrize("criterion", CRITERIA[:2])
+@pytest.mark.parametrize("constraint", ["within", "pooled"])
+def test_one_protected_direction_is_that_of_algorithm_2(criterion, constraint):
+    X, y, s = strongly_tied()
+    K, (R,) = rbf(X), masks(y, criterion)
+    values = K[:, R] @ printed_sdr(K[np.ix_(R, R)], s[R], 1, ETA)[0]
+    C = values - values.mean()
+    if constraint == "within" or R.all():
+        C[~R], C[R] = 0, slice_means(values[R], s[R]) - values[R].mean()
+    options = {"criterion": criterion, "constraint": constraint, "n_protected_components": 1}
+    model = fb.FairKernelTransformer(gamma=0.2, eta=ETA, **options).fit(X, y, sensitive_features=s)
+    assert_is_the_turn(model, X, K, in_earnest(K, y, C, 1, "rkhs"))
+
+
+def test_the_slope_and_the_noise_are_those_of_the_left_out_feature():
+    X, y, s = strongly_tied()
+    y = np.minimum(y, 1)
+    model = fb.FairGPRegressor(gamma=0.2, eta=ETA).fit(X, y, sensitive_features=s)
+    f = in_earnest(rbf(X), y, group_contrasts(y, s, "statistical_parity"), 1, "rkhs")[2][:, 0]
+    unexplained = 150 * y.var() * (1 - np.corrcoef(f, y)[0, 1] ** 2)
+    assert model.noise_variance_ == pytest.approx(unexplained / 149)  # in closed form, for d = 1
+
+
+@pytest.mark.parametrize("continuous", [False, True])
+@pytest.mark.parametrize("fair_on", ["left_out", "training"])
+def test_the_predictive_subspace_is_algorithm_2s_at_the_chosen_eta(continuous, fair_on):
+    X, y, S = graded()
+    y = X[:, 0] ** 2 + X[:, 1] if continuous else y
+    model = fb.FairKernelTransformer(gamma=0.2, n_components=2, epsilon=0, fair_on=fair_on)
+    features = model.fit(X, y, sensitive_features=S).transform(X)
+    A, tau = printed_sdr(rbf(X), fb.slice_labels(y), 2, model.eta_[0])
+    assert tau.min() > 1
+    same_up_to_rotation(features, rbf(X) @ fb.orthonormal_basis(A, gram=rbf(X)), 1e-6)
+
+
+def test_the_chosen_eta_has_the_least_left_out_error_in_earnest():
+    X, y, s = people()
+    K, eta = rbf(X), fb.FairGPClassifier(gamma=0.2).fit(X, y, sensitive_features=s).eta_[0]
+    (tau,), V = printed_sdr(K, y, 1, eta)[1], y[:, None]
+    errors = [
+        np.sum((V - (V.sum() - V) / 149 - left_out_in_earnest(K, V, 150 * ridge)) ** 2)
+        for ridge in eta * tau / (tau - 1) * 10 ** np.array([-1, -0.25, 0, 0.25, 1])
+    ]
+    assert np.argmin(errors) == 2
+
+
+def test_an_uninformative_direction_gives_way_to_the_difference_of_the_classes_mean_bumps():
+    X, y, s = people()
+    model = fb.FairKernelTransformer(gamma=0.2, eta=10, epsilon=0).fit(X, y, sensitive_features=s)
+    assert printed_sdr(rbf(X), y, 1, 10)[1] < 1
+    bumps = rbf(X) @ (y - y.mean())[:, None]
+    assert canonical_correlation(model.transform(X), bumps) == pytest.approx(1, abs=1e-12)
+
+
+def test_with_many_rows_it_is_the_papers_method():
+    X, y, s = people(20_000)
+    options = {"gamma": 0.2, "eta": 1e-4, "n_landmarks": 50, "constraint": "direct"}
+    ours, papers = (
+        fb.FairKernelTransformer(fair_on=rows, **options).fit(X, y, sensitive_features=s)
+        for rows in ("left_out", "training")
+    )
+    assert ours.angles_ == pytest.approx(papers.angles_, rel=0.005)
+    assert_allclose(ours.transform(X), papers.transform(X), atol=0.002)
