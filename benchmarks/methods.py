@@ -23,6 +23,7 @@ from sklearn.pipeline import make_pipeline
 from fairlearnbook import FairGPClassifier, FairRidgeClassifier
 
 GAMMA = 0.1  # the bandwidth that chapter 9 chooses, on training rows
+PAPERS = partial(FairGPClassifier, eta=1e-4, fair_on="training")
 SHARES = np.linspace(0, 1, 5)  # of the way to fair
 BOUNDS = (0.05, 0.025, 0.01)  # for ExponentiatedGradient, down to its default
 CRITERIA = {
@@ -143,8 +144,9 @@ def threshold_optimizer(trial: Trial, criterion: str) -> Curve:
 
 METHODS: dict[str, Callable[[Trial, str], Curve]] = {
     "majority": majority,
-    "FairGP": partial(ours, FairGPClassifier),
-    "FairGP, data geometry": partial(ours, partial(FairGPClassifier, geometry="data")),
+    "FairGP": partial(ours, PAPERS),
+    "FairGP, data geometry": partial(ours, partial(PAPERS, geometry="data")),
+    "FairGP, left-out": partial(ours, FairGPClassifier),
     "FairRidge, scores": partial(ours, FairRidgeClassifier),
     "FairRidge, decisions": partial(ours, partial(FairRidgeClassifier, equalise="decisions")),
     "zero covariance, linear": partial(zero_covariance, kernel=False),

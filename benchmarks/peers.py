@@ -49,7 +49,7 @@ def worst(table: pd.DataFrame) -> pd.Series:
 
 
 def main() -> None:
-    warnings.simplefilter("ignore", FairnessWarning)  # FairGP memorises 1,000 rows, and says so
+    warnings.simplefilter("ignore", FairnessWarning)  # the table shows what they would say
     curves, ends = {}, {}
     for split, trial in trials():
         for criterion in CRITERIA:

@@ -28,10 +28,13 @@ X, y, s = (np.array(a, order="C") for a in (ADULT.X_train, ADULT.y_train, ADULT.
 X_TEST, Y_TEST, S_TEST = (np.array(a) for a in (ADULT.X_test, ADULT.y_test, ADULT.S_test["sex"]))
 GAMMA, ETA = 1 / (X.shape[1] * X.var()), 1e-4
 MODELS = {"regressor": FairGPRegressor, "classifier": FairGPClassifier}
+PAPER: dict[str, Any] = {"eta": ETA, "fair_on": "training"}
 
 
 def fit(kind: str, n: int | None = None, **settings: Any) -> Any:
-    return MODELS[kind](gamma=GAMMA, **settings).fit(X[:n], y[:n], sensitive_features=s[:n])
+    """The paper's exact method."""
+    model = MODELS[kind](gamma=GAMMA, **PAPER, **settings)
+    return model.fit(X[:n], y[:n], sensitive_features=s[:n])
 
 
 def kernel_ridge(n: int) -> Any:
@@ -59,13 +62,12 @@ def exponentiated_gradient() -> Any:
 
 def five_groups(n: int, criterion: str) -> Any:
     data = datasets.load_adult(n_train=n)
-    model = FairGPClassifier(gamma=GAMMA, criterion=criterion)
+    model = FairGPClassifier(gamma=GAMMA, criterion=criterion, **PAPER)
     return partial(model.fit, data.X_train, data.y_train, sensitive_features=data.S_train["race"])
 
 
-def fair_ridge(equalise: str, copies: int = 1) -> Any:
+def on_all_rows(model: Any, copies: int = 1) -> Any:
     rows = [np.concatenate([a] * copies) for a in (X, y, s)]
-    model = FairRidgeClassifier(gamma=GAMMA, equalise=equalise)
     return partial(model.fit, *rows[:2], sensitive_features=rows[2])
 
 
@@ -109,26 +111,27 @@ def main() -> None:
         work = f"All of Adult, 500 landmarks, {kind}, against `Nystroem` + `Ridge`"
         report(work, 1.5, partial(fit, kind), nystroem_ridge)
 
-    big = [np.concatenate([a] * 10) for a in (X, y, s)]
-    tenfold = partial(FairGPClassifier(gamma=GAMMA).fit, *big[:2], sensitive_features=big[2])
-    report("Ten times Adult's rows against once", 12, tenfold, partial(fit, "classifier"), 3)
     work = "Fit, 30-point curve and bootstrap against one `ExponentiatedGradient` fit"
     report(work, 1, partial(curve, "classifier", None, 200), exponentiated_gradient, 1)
 
     ridge_cv = partial(on_kernel_features, RidgeCV())
-    for equalise in ("scores", "decisions"):
-        work = f"`FairRidgeClassifier`, {equalise}, all of Adult, against `Nystroem` + `RidgeCV`"
-        report(work, 1.5, fair_ridge(equalise), ridge_cv)
+    decisions = FairRidgeClassifier(equalise="decisions")
+    targets = {FairGPClassifier(): 1.0, FairGPRegressor(): 1.0, FairRidgeClassifier(): 1.5}
+    for model, target in (targets | {decisions: 1.5}).items():
+        work = f"`{model}`, all of Adult, against `Nystroem` + `RidgeCV`"
+        report(work, target, on_all_rows(model), ridge_cv)
     peer = ExponentiatedGradient(LogisticRegression(C=10, max_iter=2000), DemographicParity())
-    work = "The same, decisions, against `ExponentiatedGradient` on the same features"
+    work = "The last, against `ExponentiatedGradient` on the same features"
     rival = partial(on_kernel_features, peer, sensitive_features=s)
-    report(work, 0.05, fair_ridge("decisions"), rival, 1)
-    work = "The same, ten times Adult's rows against once"
-    report(work, 12, fair_ridge("decisions", 10), fair_ridge("decisions"), 3)
+    report(work, 0.05, on_all_rows(decisions), rival, 1)
+    scaled = [FairGPClassifier(**PAPER), FairGPClassifier(), decisions]
+    for model in scaled:
+        work = f"`{model}`, ten times Adult's rows against once"
+        report(work, 12, on_all_rows(model, 10), on_all_rows(model), 3)
 
     print()
-    peak("`FairGPClassifier`", tenfold)
-    peak("`FairRidgeClassifier`", fair_ridge("decisions", 10))
+    for model in scaled:
+        peak(f"`{model}`", on_all_rows(model, 10))
 
 
 if __name__ == "__main__":

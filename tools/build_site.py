@@ -34,7 +34,8 @@ def stage(source: Path) -> None:
     shutil.copytree(ROOT / "docs", source / "docs", ignore=shutil.ignore_patterns("site"))
     shutil.copytree(ROOT / "docs" / "site", source, dirs_exist_ok=True)
     shutil.copytree(BUILD / f"mathjax-{MATHJAX}", source / "_static" / "mathjax")
-    shutil.copy(ROOT / "CONTRIBUTING.md", source)
+    for name in ("CONTRIBUTING.md", "CHANGELOG.md"):
+        shutil.copy(ROOT / name, source)
     (source / "docs" / "quizzes.md").write_text(marking_page(), encoding="utf-8")
     (source / "_static" / "explorers.css").write_text(bundle.style(), encoding="utf-8")
     (source / "_static" / "book.js").write_text(site_script(), encoding="utf-8")

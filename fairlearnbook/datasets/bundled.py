@@ -156,13 +156,13 @@ def load_peer_results(*, like_for_like: bool = False) -> pd.DataFrame:
 
 
 def load_peer_curves() -> pd.DataFrame:
-    """Return the stored trade-off curves of ten methods on Adult, from ``benchmarks/peers.py``.
+    """Return the stored trade-off curves of eleven methods on Adult, from ``benchmarks/peers.py``.
 
     Each protects sex, on five splits, with 1,000 training rows and with all 32,561.
 
     Returns
     -------
-    DataFrame of shape (n_points, 10)
+    DataFrame of shape (n_points, 11)
         The columns ``n_train``, ``split``, ``criterion``, ``method`` and ``step`` name a point, and
         a column for each of ``audit``'s metrics measures it. Step 0 is unconstrained, and the last
         is as fair as the method gets. The correlation is the one that the criterion names.

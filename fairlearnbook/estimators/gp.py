@@ -29,8 +29,8 @@ class FairGP(PaperModel):
 class FairGPRegressor(FairGP, Regression):
     """Gaussian process regression in the model subspace 𝓜: y = μ + Π(x)β + noise.
 
-    μ, the prior variance λ of β, and the noise variance maximise the marginal likelihood. By default
-    they are fitted to each row's left-out features, so that the bands hold on new rows.
+    μ, the prior variance λ of β, and the noise variance maximise the marginal likelihood. By
+    default they are fitted to each row's left-out features, so that the bands hold on new rows.
 
     {shared}
     intercept_ : float

@@ -96,7 +96,7 @@ def compare_methods(
 
     Parameters
     ----------
-    points : DataFrame of shape (n_points, 10)
+    points : DataFrame of shape (n_points, 11)
         As ``datasets.load_peer_curves`` returns it.
     methods : list of str
         The methods to draw, at most six.

@@ -8,7 +8,7 @@ from matplotlib import pyplot as plt
 
 import fairlearnbook as fb
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("[A-Z]*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def text(name):

@@ -2,24 +2,19 @@
 
 import re
 import tarfile
-from copy import deepcopy
 from pathlib import PurePosixPath
 
 import nbformat
 import pytest
-from book_files import NOTEBOOKS, RELEASES, solutions
+from book_files import NOTEBOOKS, RELEASES, ROOT, solutions
 from nbclient import NotebookClient
 
 from fairlearnbook.cli import main
 
-FORM = "The form starts with FairRidgeClassifier. test_form.py pins the paper's numbers."
-#: Cells that may print other numbers than they did, by release, file and index, with the reason.
-MAY_DIFFER = {
-    ("4139e8e", "11_your_own_data.ipynb", 5): FORM,
-    ("4139e8e", "11_your_own_data.ipynb", 7): FORM,
-    ("4139e8e", "11_your_own_data.ipynb", 12): "It prints a script, which the next cell checks.",
-}
-NUMBER = re.compile(r"[-−]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?")
+#: The chapters that the changelog tells a reader to renew, because a cell of theirs now stops.
+STOPS = set(
+    re.findall(r"^\| `(\w+\.ipynb)` \| Stops", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.M)
+)
 
 
 def unpack(release):
@@ -39,20 +34,13 @@ def printed(cell):
 @pytest.mark.parametrize(
     ("release", "name"), [(release, name) for release in FOLDERS for name in FOLDERS[release]]
 )
-def test_a_released_notebook_prints_the_same_numbers_and_its_solutions_pass(
+def test_a_released_notebook_runs_or_is_to_be_renewed_and_its_solutions_pass(
     release, name, tmp_path
 ):
     stored = nbformat.reads(FOLDERS[release][name].decode(), as_version=4)
     answers = [nbformat.v4.new_code_cell(source) for source in solutions(stored.cells)]
-    today = deepcopy(stored)
-    today.cells += answers
-    NotebookClient(today, timeout=300).execute(cwd=str(tmp_path))
-
-    for index, (then, now) in enumerate(zip(stored.cells, today.cells, strict=False)):
-        if then.cell_type == "code" and (release, name, index) not in MAY_DIFFER:
-            assert NUMBER.findall(printed(now)) == NUMBER.findall(printed(then)), then.source
-            assert bool(now.outputs) == bool(then.outputs), then.source
-            assert [out.text for out in now.outputs if out.get("name") == "stderr"] == []
+    stored.cells += answers
+    NotebookClient(stored, timeout=300, allow_errors=name in STOPS).execute(cwd=str(tmp_path))
     assert answers
     assert [printed(cell) for cell in answers if not printed(cell).startswith("✓")] == []
 

@@ -10,6 +10,11 @@ SURFACES = {
     release.name: json.loads((release / "surface.json").read_text("utf-8")) for release in RELEASES
 }
 each_release = pytest.mark.parametrize("release", SURFACES)
+#: The defaults that have changed. CHANGELOG.md has the arguments that restore the old result.
+CHANGED = {
+    f"fairlearnbook.{name}": ["eta KEYWORD_ONLY 0.0001"]
+    for name in ("FairKernelTransformer", "FairGPRegressor", "FairGPClassifier")
+}
 
 
 def breaks(then, now):
@@ -27,7 +32,7 @@ def test_every_released_call_means_the_same(release):
     released = SURFACES[release]["signatures"]
     assert [path for path in released if path not in today] == []
     found = {path: breaks(then, surface.parameters(today[path])) for path, then in released.items()}
-    assert {path: broken for path, broken in found.items() if broken} == {}
+    assert {path: broken for path, broken in found.items() if broken} == CHANGED
 
 
 @each_release

@@ -57,13 +57,13 @@ def _curve(rng: Generator) -> tuple[Array, Array, Array, float]:
 
 KEYS: dict[str, Code | Value] = {
     "tour_cost": Value(
-        0.148,
+        0.149,
         "Move right until the correlation first drops below 0.10, and read the error.",
         {
-            "That is the unconstrained model, whose correlation is too high.": 0.142,
-            "That is the fully fair model. You can stop sooner and pay less.": 0.157,
-            "That is the accuracy. The error is one minus it.": 0.852,
-            "That is the correlation. Read the error beside it.": 0.098,
+            "That is the unconstrained model, whose correlation is too high.": 0.141,
+            "That is the fully fair model. You can stop sooner and pay less.": 0.158,
+            "That is the accuracy. The error is one minus it.": 0.851,
+            "That is the correlation. Read the error beside it.": 0.095,
         },
         tol=0.0015,
         share=True,
