@@ -19,7 +19,7 @@ def rmse(rng: np.random.Generator, n: int, law: stats.rv_continuous) -> tuple[pd
 
 
 def classifier(rng: np.random.Generator, metric: str, truth: float) -> tuple[pd.Series, float]:
-    """200 rows. Half are positive, 4% are in the small group, and neither fact affects the other."""
+    """200 rows. Half are positive, 4% are in the small group, and the two are independent."""
     y, s = rng.integers(2, size=200), np.r_[1, rng.random(199) < 0.04]
     score = rng.normal(size=200) + y - 0.5
     table = fb.audit(y, score, selected=score > 0, sensitive_features=s)

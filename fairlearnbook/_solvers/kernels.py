@@ -15,9 +15,12 @@ from ..core.checks import Array
 CHUNK_ENTRIES = 1_000_000  # 8 MB of kernel values at a time
 
 
-def chunks(n_rows: int, n_columns: int, least: int = 256) -> Iterator[slice]:
-    """Blocks of rows that are small enough to hold an n_columns-wide matrix for."""
-    step = max(CHUNK_ENTRIES // max(n_columns, 1), least)
+def chunks(n_rows: int, n_columns: int, size: int = 1) -> Iterator[slice]:
+    """Blocks of rows that are small enough to hold an n_columns-wide matrix for.
+
+    With a ``size``, each row stands for so many.
+    """
+    step = max(max(CHUNK_ENTRIES // max(n_columns, 1), 256) // size, 1)
     return (slice(start, start + step) for start in range(0, n_rows, step))
 
 

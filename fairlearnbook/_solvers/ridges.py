@@ -130,7 +130,7 @@ class Ridges:
         sizes = np.bincount(self.person)[self.person[order]]
         for size in np.unique(sizes):
             people = order[sizes == size].reshape(-1, size)
-            for some in chunks(len(people), size * max(r, width), least=1):
+            for some in chunks(len(people), max(r, width), size):
                 Z = along_axes(self.X[people[some].ravel()])
                 Z -= self.mean
                 yield people[some], Z.reshape(-1, size, r)

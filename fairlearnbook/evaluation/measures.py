@@ -39,8 +39,8 @@ def measure(
     """Measure each column of ``scores``. The result has a row per model and measure.
 
     For classifiers, ``selected`` is the chance that a row gets the positive label, and
-    ``positive`` marks the rows that have it, which a high score favours.
-    For regressors both are None.
+    ``positive`` marks the rows that have it, which a high score favours. For regressors both are
+    None.
     """
     check_count(n_bootstrap, "n_bootstrap", least=0)
     found = dict(_measures(y, scores, selected, positive, attributes, conditions))

@@ -70,9 +70,8 @@ def assert_is_the_turn(model, X, K, found):
 @pytest.mark.parametrize("geometry", ["rkhs", "data"])
 @pytest.mark.parametrize(("n_landmarks", "d"), [(None, 1), (None, 2), (40, 2)])
 def test_the_fit_is_theorem_1_with_the_shadow_of_rows_left_out_in_earnest(
-    criterion, geometry, n_landmarks, d, monkeypatch
+    criterion, geometry, n_landmarks, d
 ):
-    monkeypatch.setattr(kernels, "CHUNK_ENTRIES", 2000)  # so that the rows come in several chunks
     X, y, s = strongly_tied()
     L = X[np.random.RandomState(0).permutation(len(X))[:n_landmarks]]
     K = rbf(X, L) @ np.linalg.solve(rbf(L), rbf(L, X))
@@ -92,6 +91,15 @@ def test_the_rows_of_one_person_are_left_out_together(geometry, kernel):
     model.fit(X, y, sensitive_features=s, person=[f"id {each}" for each in person])
     C = group_contrasts(y, s, "statistical_parity")
     assert_is_the_turn(model, X, K, in_earnest(K, y, C, 1, geometry, person))
+
+
+@pytest.mark.parametrize("size", [1, 3, 300])
+def test_the_size_of_the_chunks_changes_nothing(size, monkeypatch):
+    (X, y, s), model = people(900), fb.FairKernelTransformer(n_landmarks=30)
+    given = {"sensitive_features": s, "person": np.arange(900) // size}
+    whole = model.fit_transform(X, y, **given)
+    monkeypatch.setattr(kernels, "CHUNK_ENTRIES", 1)
+    assert_allclose(model.fit_transform(X, y, **given), whole, atol=1e-9)
 
 
 @pytest.mark.parametrize("criterion", CRITERIA[:2])
