@@ -56,19 +56,22 @@ class Ridges:
             variances, self.axes = linalg.eigh(covariance, driver="evd", check_finite=False)
         self.variances, self.cross = np.maximum(variances, 0), self.axes.T @ cross / n
         self.mean = mean @ self.axes
+        self._leverages: dict[str, Array] = {}  # by ridge, if each row is another person
         self.rank = int(np.sum(variances > rounding(r) * max(variances[-1], mean @ mean)))
 
     @cached_property
     def moments(self) -> Array:
         """DᵀD and DᵀV for each of ``etas``, where D holds the left-out values of V."""
-        k = self.V.shape[1]
-        moments = np.zeros((2, len(self.etas), k, k))
-        for rows, Z in self._people(len(self.etas) * k):
+        k, etas = self.V.shape[1], np.r_[self.etas, self.stiff]
+        moments, leverages = np.zeros((2, len(etas), k, k)), np.empty((len(self.X), len(etas)))
+        for rows, Z in self._people(len(etas) * k):
             V = self._from_the_others(self.V[rows])
-            D = self._left_out(Z, V, self.cross, self.etas)
+            D, leverages[rows] = self._left_out(Z, V, self.cross, etas)
             D = np.ascontiguousarray(D.reshape(rows.size, -1, k).transpose(1, 2, 0))
             moments += D @ D.mT, D @ V.reshape(-1, k)
-        return moments
+        if np.bincount(self.person).max() == 1:
+            self._leverages = dict(zip(map(_name, etas), leverages.T, strict=True))
+        return moments[:, :-1]
 
     @property
     def errors(self) -> Array:
@@ -81,14 +84,18 @@ class Ridges:
 
     def fit(self, mixtures: Array, etas: Array) -> Fits:
         """Fit each column of V @ mixtures, with a ridge of its own."""
-        distinct, which = np.unique(etas, return_inverse=True)
-        cross, each = self.cross @ mixtures, np.arange(len(etas))
+        cross, V = self.cross @ mixtures, self.V @ mixtures
         weights = cross / (self.variances[:, None] + etas)
-        fitted, left_out = np.empty((2, len(self.X), len(etas)))
+        if all(_name(eta) in self._leverages for eta in etas):  # that spares the costly coordinates
+            fitted = self.expand(weights)(self.X) - self.mean @ weights
+            own = np.transpose([self._leverages[_name(eta)] for eta in etas])
+            V = self._from_the_others(V[:, None])[:, 0]
+            return Fits(weights, fitted, _without_own(fitted, own, V, len(V)))
+        (distinct, which), each = np.unique(etas, return_inverse=True), np.arange(len(etas))
+        fitted, left_out = np.empty((2, *V.shape))
         for rows, Z in self._people(len(distinct) * len(etas)):
-            V = self._from_the_others(self.V[rows] @ mixtures)
-            fitted[rows] = _times(Z, weights)
-            left_out[rows] = self._left_out(Z, V, cross, distinct)[:, :, which, each]
+            found, _ = self._left_out(Z, self._from_the_others(V[rows]), cross, distinct)
+            fitted[rows], left_out[rows] = _times(Z, weights), found[:, :, which, each]
         return Fits(weights, fitted, left_out)
 
     def expand(self, weights: Array) -> Expansion:
@@ -99,25 +106,25 @@ class Ridges:
         """The sum of the leverages: how many parameters a fit has, in effect."""
         return float(np.sum(self.variances / (self.variances + eta)))
 
-    def _left_out(self, Z: Array, V: Array, cross: Array, etas: Array) -> Array:
-        """The left-out values, by person, row, ridge and column, less the mean of the other rows.
+    def _left_out(self, Z: Array, V: Array, cross: Array, etas: Array) -> tuple[Array, Array]:
+        """The left-out values, by person, row, ridge and column, and the diagonal of P.
 
         A person's block of the hat matrix is 11ᵀ/n + P, with P = Z diag(shrink) Zᵀ/n. Take their
-        own part PV out of the fitted values, and divide by I less that block. For one row this is
-        ``core.ridge.departures``, in a form that keeps its digits however stiff the ridge.
+        own part PV out of the fitted values, and divide by I less that block. That leaves the
+        predictions, less the mean of the other rows.
         """
         n, size = len(self.X), Z.shape[1]
         # The penalty falls with the rows that remain, or a large person's fits would be stiffer.
         shrink = 1 / (self.variances[:, None] + etas * (n - size) / (n - 1))
         weights = (shrink[:, :, None] * cross[:, None, :]).reshape(len(shrink), -1)
         values = _times(Z, weights).reshape(len(Z), size, len(etas), -1)
+        own = _times(Z**2, shrink / n)
         if size == 1:
-            own = _times(Z**2, shrink / n)[..., None]
-            return (values - own * V[:, :, None]) / np.maximum(1 - 1 / n - own, LEAST_FREE)
+            return _without_own(values, own[..., None], V[:, :, None], n), own
         for j, root in enumerate(np.sqrt(shrink.T / n)):
             B, constant = Z * root, np.full(Z.shape[:2], n**-0.5)
             values[:, :, j] = _divide(values[:, :, j] - B @ (B.mT @ V), np.dstack([B, constant]))
-        return values
+        return values, own
 
     def _from_the_others(self, V: Array) -> Array:
         """Each person's rows of a centred V, measured from the mean of everyone else's."""
@@ -134,6 +141,16 @@ class Ridges:
                 Z = along_axes(self.X[people[some].ravel()])
                 Z -= self.mean
                 yield people[some], Z.reshape(-1, size, r)
+
+
+def _name(eta: float) -> str:
+    """Ridges that differ by rounding have one name."""
+    return f"{eta:.8e}"
+
+
+def _without_own(values: Array, own: Array, V: Array, n: int) -> Array:
+    """``core.ridge.departures``, in a form that keeps its digits however stiff the ridge."""
+    return (values - own * V) / np.maximum(1 - 1 / n - own, LEAST_FREE)
 
 
 def _times(Z: Array, B: Array) -> Array:

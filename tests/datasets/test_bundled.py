@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from fairlearnbook import FairRidgeClassifier, datasets, plotting
+from fairlearnbook import FairGPClassifier, FairRidgeClassifier, datasets, plotting
 
 
 def test_adult_has_its_published_counts(adult):
@@ -61,10 +61,14 @@ def test_the_stored_curves_are_what_todays_estimators_give(adult):
     points = datasets.load_peer_curves().query("n_train == 1000 and split == 0 and step == 4")
     stored = points[points["criterion"] == "statistical_parity"].set_index("method")["error"]
     X, y, s = adult.X_train[:1000], adult.y_train[:1000], adult.S_train["sex"][:1000]
-    for equalise in ("scores", "decisions"):
-        model = FairRidgeClassifier(gamma=0.1, equalise=equalise).fit(X, y, sensitive_features=s)
-        error = 1 - model.score(adult.X_test, adult.y_test)
-        assert stored[f"FairRidge, {equalise}"] == pytest.approx(error, abs=2e-4)
+    models = {
+        "FairGP, left-out": FairGPClassifier(gamma=0.1),
+        "FairRidge, scores": FairRidgeClassifier(gamma=0.1),
+        "FairRidge, decisions": FairRidgeClassifier(gamma=0.1, equalise="decisions"),
+    }
+    for name, model in models.items():
+        error = 1 - model.fit(X, y, sensitive_features=s).score(adult.X_test, adult.y_test)
+        assert stored[name] == pytest.approx(error, abs=2e-4)
 
 
 def test_the_biased_labels_have_the_law_that_their_docstring_gives():

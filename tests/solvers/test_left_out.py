@@ -18,7 +18,7 @@ from support import (
 )
 
 import fairlearnbook as fb
-from fairlearnbook._solvers import kernels
+from fairlearnbook._solvers import kernels, ridges
 
 pytestmark = pytest.mark.filterwarnings("ignore::fairlearnbook.FairnessWarning")
 ETA = 0.002
@@ -40,8 +40,8 @@ def slice_means(values, labels):
 def in_earnest(K, y, C, d, geometry, person=None):
     """The weights of 𝓖 and of its shadow, the shadow's left-out values, and the inner product."""
     n, (A, tau) = len(K), printed_sdr(K, y, d, ETA)
-    ridges = [*ETA * tau / (tau - 1), *[ETA if geometry == "data" else 1e9] * C.shape[1]]
-    jobs = list(zip(np.hstack([slice_means(K @ A, y), C]).T[:, :, None], ridges, strict=True))
+    kappas = [*ETA * tau / (tau - 1), *[ETA if geometry == "data" else 1e9] * C.shape[1]]
+    jobs = list(zip(np.hstack([slice_means(K @ A, y), C]).T[:, :, None], kappas, strict=True))
     weights = np.hstack([kernel_ridge(K, v, n * ridge)[:-1] for v, ridge in jobs])
     left_out = np.hstack([left_out_in_earnest(K, v, n * ridge, person) for v, ridge in jobs])
     shadow = np.vstack([np.eye(d), -np.linalg.solve(C.T @ left_out[:, d:], C.T @ left_out[:, :d])])
@@ -135,6 +135,14 @@ def test_the_predictive_subspace_is_algorithm_2s_at_the_chosen_eta(continuous, f
     A, tau = printed_sdr(rbf(X), fb.slice_labels(y), 2, model.eta_[0])
     assert tau.min() > 1
     same_up_to_rotation(features, rbf(X) @ fb.orthonormal_basis(A, gram=rbf(X)), 1e-6)
+
+
+@pytest.mark.parametrize("cls", [fb.FairGPClassifier, fb.FairRidgeClassifier])
+def test_leverages_that_are_kept_equal_those_that_are_found_again(cls, monkeypatch):
+    X, y, s = people()
+    kept = cls().fit(X, y, sensitive_features=s).decision_function(X)
+    monkeypatch.setattr(ridges, "_name", lambda eta: object())
+    assert_allclose(cls().fit(X, y, sensitive_features=s).decision_function(X), kept, atol=1e-6)
 
 
 def test_the_chosen_eta_has_the_least_left_out_error_in_earnest():
