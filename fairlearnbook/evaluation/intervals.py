@@ -1,6 +1,6 @@
 """95% intervals for the measures. Each function gives the value, and then the two ends.
 
-The arrays have a column for each model. tests/estimators/test_intervals.py measures the coverage.
+The arrays have a column for each model. docs/benchmarks.md has the measured coverage.
 """
 
 from functools import cache
