@@ -31,6 +31,7 @@ def printed(cell):
     return "".join(output.text for output in cell.outputs if output.get("name") == "stdout")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("release", "name"), [(release, name) for release in FOLDERS for name in FOLDERS[release]]
 )
