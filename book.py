@@ -56,7 +56,7 @@ def install(extra: str) -> None:
 def main(arguments: list[str]) -> int:
     if tuple(sys.version_info[:2]) < (3, 11):
         sys.exit(f"The book needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
-    from fairlearnbook._processes import INTERRUPTED, hand_over  # it may need that Python
+    from fairlearnbook._cli.processes import INTERRUPTED, hand_over  # it may need that Python
 
     if arguments[:1] in (["-h"], ["--help"]):
         print(__doc__)

@@ -1,5 +1,5 @@
 """``python -m fairlearnbook`` is the ``fairlearnbook`` command."""
 
-from .cli import main
+from ._cli.commands import main
 
 raise SystemExit(main())

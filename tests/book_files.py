@@ -1,14 +1,14 @@
 """Finding and reading the notebooks, for the tests of the book."""
 
-import re
 from pathlib import Path
 
 import nbformat
 import pytest
 
+from fairlearnbook._chapters.conventions import python_in, solution_in
+
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-RELEASES = sorted(path.parent for path in (ROOT / "tests" / "release").glob("*/surface.json"))
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
@@ -19,5 +19,4 @@ def cells(path, tag=None):
 
 def solutions(cells):
     """The code in the folded solutions among these cells."""
-    folded = "".join(cell.source for cell in cells if "solution" in cell.metadata.get("tags", []))
-    return re.findall(r"```python\n(.*?)```", folded, flags=re.S)
+    return [code for cell in cells for code in python_in(solution_in(cell))]

@@ -5,7 +5,7 @@ from book_files import ROOT
 from lab import KERNEL, find_chromium
 from playwright.sync_api import expect
 
-AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+AXE = ROOT / "tools" / "node_modules" / "axe-core" / "axe.min.js"
 needs_chromium = pytest.mark.skipif(
     find_chromium() is None, reason="Chromium is not on PATH; install it, or set CHROMIUM"
 )
@@ -15,7 +15,7 @@ expect.set_options(timeout=60_000)
 def serious_findings(page, within="html"):
     """What axe-core rates as serious or critical."""
     if not AXE.exists():
-        pytest.skip("needs axe-core: run 'npm ci'")
+        pytest.skip("needs axe-core: run 'npm ci --prefix tools'")
     page.evaluate(AXE.read_text(encoding="utf-8"))
     run = "within => axe.run(within, {resultTypes: ['violations'], preload: false})"
     return [

@@ -1,6 +1,6 @@
 """The quizzes' answers, found with the library or by brute force, and not by the key's formula.
 
-Each is named by its chapter and its number in docs/quizzes.md.
+Each is named by its chapter and its number in notebooks/quizzes.
 """
 
 from importlib import import_module

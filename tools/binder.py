@@ -67,7 +67,9 @@ def resolve(python: str, wanted: str, *sources: str) -> dict[str, str]:
 
 def new_pins(image: Image) -> str:
     """What the book adds to the base, less anything that a later base is about to bring."""
-    together = resolve(image.python, requirements(image.base), str(ROOT / "pyproject.toml"))
+    together = resolve(
+        image.python, requirements(image.base), str(ROOT / "pyproject.toml"), "--extra=tables"
+    )
     later = resolve(image.python, "\n".join(image.base))
     return HEADER + requirements({name: together[name] for name in together.keys() - later.keys()})
 

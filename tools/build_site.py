@@ -31,18 +31,16 @@ MATHJAX_FILES = {
 
 def stage(source: Path) -> None:
     """Lay the pages out as in the repository, so that the same links work in both."""
-    shutil.copytree(ROOT / "docs", source / "docs", ignore=shutil.ignore_patterns("site"))
-    shutil.copytree(ROOT / "docs" / "site", source, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "docs", source / "docs")
+    shutil.copytree(ROOT / "tools" / "site", source, dirs_exist_ok=True)
     shutil.copytree(BUILD / f"mathjax-{MATHJAX}", source / "_static" / "mathjax")
-    for name in ("CONTRIBUTING.md", "CHANGELOG.md"):
-        shutil.copy(ROOT / name, source)
-    (source / "docs" / "quizzes.md").write_text(marking_page(), encoding="utf-8")
+    shutil.copy(ROOT / "CHANGELOG.md", source)
+    (source / "quizzes.md").write_text(marking_page(), encoding="utf-8")
     (source / "_static" / "explorers.css").write_text(bundle.style(), encoding="utf-8")
     (source / "_static" / "book.js").write_text(site_script(), encoding="utf-8")
 
-    front, swing = source / "index.md", explorers.swing()
-    swing._task = "Drag the green tip down to the floor. Drag the background to walk around."
-    html = explorer_html(swing, source, "")
+    task = "Drag the green tip down to the floor. Drag the background to walk around."
+    front, html = source / "index.md", explorer_html(explorers.swing(), "front", source, "", task)
     front.write_text(front.read_text("utf-8").replace("<!-- explorer -->", html), "utf-8")
     (source / "notebooks").mkdir()
     with ProcessPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
@@ -51,7 +49,7 @@ def stage(source: Path) -> None:
 
 def site_script() -> str:
     """One classic script, since a page from file:// cannot import a module."""
-    modules = [*sorted(bundle.WEB.glob("scenes/*.js")), ROOT / "docs" / "site" / "web" / "site.js"]
+    modules = [*sorted(bundle.WEB.glob("scenes/*.js")), ROOT / "tools" / "site" / "web" / "site.js"]
     code = bundle.script(*(str(path.with_suffix("")) for path in modules))
     return f'(() => {{\n"use strict";\n{code}}})();\n'
 

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from fairlearnbook.launcher import TOUR
+from fairlearnbook._cli.launcher import TOUR
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 # Otherwise every new page keeps two hidden pages of the address bar busy.

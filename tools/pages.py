@@ -3,12 +3,14 @@
 from playwright.sync_api import Locator, Page
 
 from fairlearnbook.explorers import Explorer, bundle
+from fairlearnbook.explorers.remote import Remote
 
 
 def show(page: Page, explorer: Explorer) -> Locator:
     """Put an explorer on the page, with no kernel. Its model becomes ``window.model``."""
-    scenes = [f"scenes/{explorer._scene}"] if explorer._scene else []
-    state = bundle.literal(explorer._state() | {"_css": bundle.style(), "rests": 0})
+    remote = Remote(explorer)
+    scenes = [f"scenes/{remote.scene}"] if remote.scene else []
+    state = bundle.literal(remote.state() | {"_css": bundle.style()})
     call = f"window.model = showAlone(document.querySelector('main'), {state});"
     page.goto("about:blank")
     page.set_content(

@@ -5,11 +5,12 @@ from scipy import linalg
 
 from ..core.checks import Array
 from ..core.criteria import ALL_ROWS
+from ..core.messages import Remedy
 from ..core.subspaces import InnerProduct
 from ..core.tolerances import EPS, SAME_NORMAL
 from .features import Features, rough_mean
 from .kernels import chunks
-from .problem import Problem, Variable
+from .problem import Problem, Variable, too_few_directions
 
 
 class FeatureSpace:
@@ -87,8 +88,4 @@ class FeatureSpace:
             tau, W = linalg.eigh(total, within, subset_by_index=(r - m, r - 1), check_finite=False)
             if tau[0] > len(variable.contrasts) * EPS:
                 return W[:, ::-1]
-        raise ValueError(
-            f"The kernel's functions vary in fewer than {m} direction(s), too few for "
-            f"{variable.name}. Check that X varies, ask for fewer components, or use a richer "
-            "kernel, more n_landmarks or a smaller eta."
-        )
+        raise ValueError(too_few_directions(variable, m, Remedy("lower {}", "eta")))

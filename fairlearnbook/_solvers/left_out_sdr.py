@@ -13,7 +13,7 @@ from scipy import linalg
 
 from ..core.checks import Array
 from ..core.tolerances import SAME_NORMAL
-from .problem import Variable
+from .problem import Variable, too_few_directions
 from .ridges import Ridges
 from .threads import one_thread
 
@@ -54,11 +54,7 @@ def _count(ridges: Ridges, M: Array, variable: Variable) -> int:
     correlations = linalg.svdvals(M / np.sqrt(ridges.variances + ridges.etas[0])[:, None])
     found = int(np.sum(correlations > SAME_NORMAL))
     if (count := variable.wanted(found)) > found:
-        raise ValueError(
-            f"The kernel's functions tell the slices of {variable.name} apart in fewer than "
-            f"{count} direction(s). Ask for fewer components, or use a richer kernel or more "
-            "n_landmarks."
-        )
+        raise ValueError(too_few_directions(variable, count))
     return count
 
 

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import psutil
 
+from ..core.messages import Message, Remedy
+
 CGROUP = Path("/sys/fs/cgroup")
 #: For each version of Linux's control groups: the files of the limit, of what all the container's
 #: processes use, and of its parts; and the part that is only a cache of files, and will give way.
@@ -31,16 +33,14 @@ def available_memory() -> int:
     return free
 
 
-def check_memory(n_numbers: int, work: str, remedy: str) -> None:
+def check_memory(n_numbers: int, work: str, remedy: Remedy | str) -> None:
     needed, free = 8 * n_numbers, available_memory()
     if needed > free:
-        raise ValueError(
-            f"{work} needs about {needed / 1e9:.1f} GB of memory, and {max(free, 0) / 1e9:.1f} GB "
-            f"is free. {remedy}"
-        )
+        sizes = f"about {needed / 1e9:.1f} GB of memory, and {max(free, 0) / 1e9:.1f} GB is free"
+        raise ValueError(Message(f"{work} needs {sizes}.", remedy, "close other notebooks"))
 
 
 def check_matrices(n: int, count: int) -> None:
     """Fail now if so many n×n matrices would not fit."""
-    remedy = "Set n_landmarks to a few hundred, such as 500, or close other notebooks."
+    remedy = Remedy("use a few hundred landmarks, as with {}", "n_landmarks", 500)
     check_memory(n * n * count, f"A fit on {n:,} kernel functions", remedy)

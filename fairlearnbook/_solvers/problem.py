@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.checks import Array
+from ..core.messages import Message, Remedy
 
 
 class NeedsDenseSolve(Exception):
@@ -84,3 +85,15 @@ class Space(Protocol):
 
     def metric(self, B: Array) -> Array:
         """The matrix of the problem's inner product, times B."""
+
+
+def too_few_directions(variable: Variable, count: int, *more: Remedy) -> Message:
+    return Message(
+        f"The kernel's functions tell the slices of {variable.name} apart in fewer than "
+        f"{count} direction(s).",
+        "use features that vary more",
+        Remedy("ask for fewer with {}", "n_components"),
+        Remedy("choose a richer {}", "kernel"),
+        Remedy("raise {}", "n_landmarks"),
+        *more,
+    )

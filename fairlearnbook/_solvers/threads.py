@@ -7,6 +7,7 @@ Code that goes back and forth between them on small matrices is several times fa
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 
+import scipy.linalg  # noqa: F401 (the controller sees only the libraries that are loaded)
 from threadpoolctl import ThreadpoolController
 
 _controller = cache(ThreadpoolController)

@@ -1,9 +1,11 @@
-"""What the book derives, written to be read: numpy and scipy only.
+"""What the book derives, written to be read.
 
-Read it in this order: ``subspaces``, ``proposition``, ``theorem``, ``sdr``, ``criteria``,
-``constraints``, ``mbasis``. That is the paper. How to judge it on left-out rows is ours, and
-follows in ``contrasts``, ``ridge``, ``multipliers``, ``left_out`` and ``fair_ridge``. What would
-distract from the proofs is in ``checks`` and ``tolerances``.
+The two results are ``proposition`` and ``theorem``. They stand on ``subspaces``, and on numpy.
+
+The paper's method follows in ``sdr``, ``criteria``, ``constraints`` and ``mbasis``, and its model
+in ``gaussian_process`` and ``laplace``. How to judge it on left-out rows is ours: ``contrasts``,
+``ridge``, ``multipliers``, ``left_out`` and ``fair_ridge``. What would distract from the proofs is
+in ``checks``, ``tolerances`` and ``messages``.
 
 Columns span subspaces, ``gram`` is the matrix of the inner product, and angles are in radians,
 ascending. The public names are those that ``fairlearnbook`` itself exports.

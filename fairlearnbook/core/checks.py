@@ -111,7 +111,7 @@ def check_directions(count: int, name: str, n_slices: int, of: str) -> None:
     """H slices have H means, which differ in at most H − 1 directions."""
     if n_slices < 2:
         raise ValueError(
-            f"{of} is constant, so it has no direction to find. Use rows on which it varies."
+            f"There is no direction to find, since {of} is constant. Use rows on which it varies."
         )
     check_count(count, name)
     if count >= n_slices:

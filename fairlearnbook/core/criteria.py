@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from .checks import Array, Labels, Mask, check_choice
+from .messages import Message, Remedy
 from .sdr import is_discrete
 
 CRITERIA = ("statistical_parity", "equal_opportunity", "equalized_odds")
-ALL_ROWS = "all"
+ALL_ROWS, CLASS = "all", "y = "  # a row set is named by the first, or by the second and a label
 
 
 def positive_label(y: Labels, pos_label: Any) -> Any:
@@ -42,18 +43,21 @@ def row_sets(
         return {ALL_ROWS: np.ones(len(labels), dtype=bool)}
     if not is_discrete(y):
         raise ValueError(
-            f"criterion={criterion!r} compares rows within the classes of y, but y is continuous. "
-            "Cut y into classes, or use criterion='statistical_parity'."
+            Message(
+                "This criterion compares rows within classes, but the target is continuous.",
+                "cut it into classes",
+                Remedy("use {}", "criterion", "statistical_parity"),
+            )
         )
     classes = np.unique(y).tolist()
     if criterion == "equal_opportunity":
         classes = [stated_positive_label(y, pos_label, "criterion='equal_opportunity'")]
-    return {f"y = {label}": labels == label for label in classes}
+    return {f"{CLASS}{label}": labels == label for label in classes}
 
 
 def on_rows(name: str, condition: str) -> str:
     """How a message refers to an attribute on one row set."""
-    return name if condition == ALL_ROWS else f"{name} among the rows with {condition}"
+    return name if condition == ALL_ROWS else f"{name} in the class {condition.removeprefix(CLASS)}"
 
 
 def centred_columns(s: Labels, discrete: bool) -> Array:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .checks import Array
+from .messages import Message, Remedy
 
 #: The values of η to try, as multiples of the kernel's total variance. The least interpolates, and
 #: leaves 1 − leverage about half of its digits. The greatest shrinks every fit below a tenth.
@@ -43,7 +44,11 @@ def best_ridge(K: Array, V: Array, eta: float | None) -> Fit:
 def ridges_to_try(variance: float, eta: float | None) -> Array:
     if not variance > 0:
         raise ValueError(
-            "The kernel's functions do not vary on these rows. Check that X varies, or raise gamma."
+            Message(
+                "The kernel's functions do not vary on these rows.",
+                "check that the features vary",
+                Remedy("raise {}", "gamma"),
+            )
         )
     return variance * RIDGES if eta is None else np.array([float(eta)])
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import linalg
 
 from .checks import (
     Array,
@@ -147,7 +146,7 @@ def sdr(
     U, lengths = factorise(K)
     Z = U * lengths
     centred, within = Z - Z.mean(axis=0), centre_within(Z, labels)
-    tau, w = linalg.eigh(centred.T @ centred / n, within.T @ within / n + eta * np.eye(Z.shape[1]))
+    tau, w = eigh_of_pair(centred.T @ centred / n, within.T @ within / n + eta * np.eye(Z.shape[1]))
     tau, w = tau[::-1][:m], w[:, ::-1][:, :m]  # eigh puts the largest last
     _check_variation(tau, m, n)
     w = w / np.linalg.norm(w, axis=0) * signs(Z @ w)
@@ -186,3 +185,10 @@ def _check_variation(tau: Array, m: int, n: int) -> None:
             f"The functions of K vary in fewer than {m} direction(s) on these rows. "
             "Ask for fewer directions, or use a richer kernel or a smaller eta."
         )
+
+
+def eigh_of_pair(A: Array, B: Array) -> tuple[Array, Array]:
+    """Solve Aw = τBw, with τ ascending and wᵀBw = 1. If B = LLᵀ, then Lᵀw is an eigenvector."""
+    L = np.linalg.cholesky(B)
+    tau, vectors = np.linalg.eigh(np.linalg.solve(L, np.linalg.solve(L, A).T))
+    return tau, np.linalg.solve(L.T, vectors)

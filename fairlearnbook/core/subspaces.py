@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg
 
 from .checks import Array, as_columns, as_symmetric
 from .tolerances import NEGATIVE_EIGENVALUE, SINES_BETTER_ABOVE, TIE, rounding
@@ -131,7 +130,7 @@ def projector(A: ArrayLike) -> Array:
 
 def complement(A: Array) -> Array:
     """An orthonormal basis of the vectors perpendicular to the independent columns of A, by QR."""
-    return linalg.qr(A)[0][:, A.shape[1] :] if A.size else np.eye(len(A))
+    return np.linalg.qr(A, mode="complete").Q[:, A.shape[1] :]
 
 
 def align(P: Array, Q: Array) -> tuple[Array, Array, Array]:

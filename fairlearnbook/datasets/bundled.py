@@ -135,28 +135,22 @@ def load_communities(*, n_train: int = 1500, random_state: int | None = 0) -> Sp
     return _split(X, table[CRIME_TARGET], table[CRIME_PROTECTED], rows, test_rows, list(X.columns))
 
 
-def load_peer_results(*, like_for_like: bool = False) -> pd.DataFrame:
+def load_peer_results() -> pd.DataFrame:
     """Return stored measurements of three Fairlearn methods on the test rows of ``load_adult``.
 
-    The columns are ``method``, ``criterion``, those of ``audit``, and ``fairlearn_version``.
-
-    Parameters
-    ----------
-    like_for_like : bool
-        If true, every method has the kernel features of chapter 9's model, as measured by
-        ``benchmarks/peers.py`` in the repository. If false, only ``ThresholdOptimizer`` has them.
-        The other two then fit a logistic regression to the raw columns, which flatters our model.
+    Every method has the kernel features of chapter 9's model. The columns are ``method``,
+    ``criterion``, those of ``audit``, and ``fairlearn_version``.
 
     Returns
     -------
     DataFrame of shape (n_measurements, 9)
         A row for each method, criterion and measure.
     """
-    return _read("peers_kernel.csv" if like_for_like else "peers.csv", keep_default_na=False)
+    return _read("peer_results.csv", keep_default_na=False)
 
 
 def load_peer_curves() -> pd.DataFrame:
-    """Return the stored trade-off curves of eleven methods on Adult, from ``benchmarks/peers.py``.
+    """Return the stored trade-off curves of eleven methods on Adult.
 
     Each protects sex, on five splits, with 1,000 training rows and with all 32,561.
 

@@ -5,28 +5,11 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
 from ..core.checks import Array, check_count
-from .outputs import Classification, Regression
 from .paper import PaperModel
+from .predictors import Classifier, Regressor
 
 
-class FairGP(PaperModel):
-    def features(self, X: ArrayLike) -> Array:
-        """Return the features Π(x), as ``FairKernelTransformer.transform`` would.
-
-        Parameters
-        ----------
-        X : array-like of shape (n, p)
-            The rows, with the same columns as in ``fit``.
-
-        Returns
-        -------
-        ndarray of shape (n, d)
-            A column for each basis function of 𝓜, centred on the training rows.
-        """
-        return self._features(X)
-
-
-class FairGPRegressor(FairGP, Regression):
+class FairGPRegressor(PaperModel, Regressor):
     """Gaussian process regression in the model subspace 𝓜: y = μ + Π(x)β + noise.
 
     μ, the prior variance λ of β, and the noise variance maximise the marginal likelihood. By
@@ -101,10 +84,10 @@ class FairGPRegressor(FairGP, Regression):
             return self.intercept_ + features @ (np.sqrt(self.prior_variance_) * draws)
         variances, axes = np.linalg.eigh(self.coef_covariance_)
         root = (axes * np.sqrt(np.maximum(variances, 0))) @ axes.T
-        return self._scores(features)[:, None] + features @ (root @ draws)
+        return self._posterior.latent(features)[:, None] + features @ (root @ draws)
 
 
-class FairGPClassifier(FairGP, Classification):
+class FairGPClassifier(PaperModel, Classifier):
     """Gaussian process classification of two classes, in the model subspace 𝓜.
 
     The score μ + Π(x)β is fitted as the log-odds of ``classes_[1]``, whichever class ``pos_label``

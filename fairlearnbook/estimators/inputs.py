@@ -18,6 +18,7 @@ from ..core.contrasts import names_groups
 
 LARGEST_FEATURE = 1e150  # a kernel squares its rows, and floating-point numbers end at 1.8e308
 MOST_GROUPS = 500
+TARGET = "the target"  # how a message refers to y
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Attribute:
 
     @property
     def described(self) -> str:
-        return f"sensitive_features column {self.name!r}"
+        return f"the attribute {self.name!r}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,13 +63,13 @@ def read_features(estimator: BaseEstimator, X: Any, *, fitting: bool) -> Array:
             _explain_unreadable(pd.DataFrame(X))
         raise
     if sparse.issparse(matrix):
-        remedy = "Use fewer columns, for example with OneHotEncoder(max_categories=50)."
+        remedy = "use fewer columns, as with OneHotEncoder(max_categories=50)"
         check_memory(matrix.shape[0] * matrix.shape[1], "A dense copy of the sparse X", remedy)
         matrix = matrix.toarray()
     if not (largest := max(matrix.max(), -matrix.min())) <= LARGEST_FEATURE:
         reject_missing("X", np.count_nonzero(~np.isfinite(matrix)))
         raise ValueError(
-            f"X has a value of the size {largest:.1e}, too large to square. "
+            f"A feature has a value of the size {largest:.1e}, too large to square. "
             "Change the units of that column, so that its values are nearer to 1."
         )
     return matrix
@@ -153,7 +154,7 @@ def read_person(person: Any, n_rows: int) -> Codes:
 def check_groups(labels: Labels, name: str) -> None:
     if (n_groups := len(np.unique(labels))) > MOST_GROUPS:
         raise ValueError(
-            f"{name} has {n_groups:,} groups, and at most {MOST_GROUPS} are allowed. "
+            f"There are {n_groups:,} groups in {name}, and at most {MOST_GROUPS} are allowed. "
             "If it is an ID, leave it out; otherwise merge its rare groups."
         )
 

@@ -1,13 +1,12 @@
 """All that ``evaluation`` and ``explorers`` may ask of a fitted model.
 
-An estimator that subclasses ``Turnable`` works with ``tradeoff`` and with the explorers, however
+An estimator that is ``Turnable`` works with ``tradeoff`` and with the explorers, however
 it is fitted. They call ``scorer_for``, and read no private attribute.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from sklearn.pipeline import Pipeline
@@ -71,7 +70,8 @@ class Scorer:
     """A fitted model on some rows, with the work done that every ε shares.
 
     ``theta`` is the largest angle from 𝓖 to 𝓕. ``scores`` maps several ε to a column for each.
-    ``epsilon`` is the model's own.
+    ``epsilon`` is the model's own. From the scores at that ε, ``predictions`` makes the columns
+    of ``Analysis.predict``.
     """
 
     task: Task
@@ -79,22 +79,17 @@ class Scorer:
     n_rows: int
     scores: Callable[[Iterable[float]], Array]
     epsilon: float = 1.0
+    predictions: Callable[[Array], dict[str, Labels]] = lambda scores: {"prediction": scores}
 
     def angles(self, epsilons: Array) -> Array:
         """The largest angle from 𝓜 to 𝓕, for each ε."""
         return np.minimum(self.theta, np.arccos(epsilons))
 
 
-class Turnable(ABC):
+@runtime_checkable
+class Turnable(Protocol):
     """An estimator whose one fit serves every ε, from the predictive model to the fair one."""
 
-    angles_: Array
-
-    @abstractmethod
-    def with_epsilon(self, epsilon: float) -> Self:
-        """Return a fitted copy for another ε."""
-
-    @abstractmethod
     def _scorer(self, X: Any) -> Scorer:
         """Prepare to score these rows. Nothing that the result does may change the estimator."""
 

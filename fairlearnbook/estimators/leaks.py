@@ -9,6 +9,7 @@ from scipy.special import chdtri
 from ..core.checks import Array
 from ..core.contrasts import attribute_columns
 from ..core.criteria import centred_columns, on_rows
+from ..core.messages import Message
 from ..core.subspaces import canonical_angles
 from ..core.theorem import PrincipalPairs
 from .inputs import Training
@@ -86,7 +87,7 @@ def gaps(values: Array, data: Training, *, standardised: bool) -> Iterator[Gap]:
                 yield Gap(group, sizes[j] / n, means[j], errors[j])
 
 
-def about_groups(pairs: PrincipalPairs, data: Training, remedy: str) -> Iterator[str]:
+def about_groups(pairs: PrincipalPairs, data: Training, why: Message) -> Iterator[str]:
     """A correlation weighs a group by its size, so it hardly notices a small one."""
     left, unsure = {}, {}
     for f, g in zip(pairs.f.T, pairs.g.T, strict=True):
@@ -100,7 +101,7 @@ def about_groups(pairs: PrincipalPairs, data: Training, remedy: str) -> Iterator
                 unsure[gap.group] = f"{abs(before.size):.2f} standard deviations {before.side}"
     if left:
         found = [f"{group} {gap} the other rows" for group, gap in left.items()]
-        yield f"Even at epsilon=1, {_first_few(found)}. {remedy}"
+        yield Message.of(why, lead=f"Even at ε = 1, {_first_few(found)}.")
     if found := [f"{group} scores {gap} the others" for group, gap in unsure.items()]:
         yield (
             f"With no constraint, {_first_few(found)}. So few rows can close such a gap only "
@@ -109,7 +110,7 @@ def about_groups(pairs: PrincipalPairs, data: Training, remedy: str) -> Iterator
         )
 
 
-def about_rates(selected: Array, label: object, data: Training, remedy: str) -> Iterator[str]:
+def about_rates(selected: Array, label: object, data: Training, why: Message) -> Iterator[str]:
     """A turn for decisions may leave a gap half a standard error. More than one is its failure."""
     found = list(gaps(selected, data, standardised=False))
     if left := [
@@ -118,7 +119,7 @@ def about_rates(selected: Array, label: object, data: Training, remedy: str) -> 
         for gap in found
         if abs(gap.size) > max(MOST_RATE_GAP, gap.error)
     ]:
-        yield f"Even at epsilon=1, {_first_few(left)}. {remedy}"
+        yield Message.of(why, lead=f"Even at ε = 1, {_first_few(left)}.")
     if unsure := [
         f"{gap.group} may differ by {2 * gap.error:.1f}" for gap in found if gap.error > MOST_ERROR
     ]:

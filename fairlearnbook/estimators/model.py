@@ -2,7 +2,7 @@
 
 import copy
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -22,15 +22,20 @@ from ..core.theorem import PrincipalPairs
 from . import inputs
 from .diagnostics import warn
 from .inputs import Training
-from .interface import Scorer, Task, Turnable
+from .interface import Scorer, Task
 from .kernel_settings import choose_landmarks, make_kernel
+from .outputs import Output
 from .shortfalls import Verdict
+from .skill import about_skill
 
 FAIR_ON = ("left_out", "training")
 
 
-class FairModel(Turnable, BaseEstimator):
-    """A subclass finds the ends of the turn in ``_solve``, and then fits its output."""
+class FairModel(BaseEstimator):
+    """An estimator says how to find the ends of the turn, and which output model to hold.
+
+    The first comes from ``PaperModel`` or ``RidgeModel``, and the second from ``predictors``.
+    """
 
     __metadata_request__fit: ClassVar = {"sensitive_features": True, "person": True}
     _shared_doc: ClassVar[str] = ""  # it replaces {shared} in a subclass's docstring
@@ -47,6 +52,7 @@ class FairModel(Turnable, BaseEstimator):
     pos_label: Any = None
     equalise = "scores"
     fair_on = "left_out"
+    _target: Array  # y as numbers: for two classes, 1 marks the second
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -139,7 +145,7 @@ class FairModel(Turnable, BaseEstimator):
 
         self._solution, self._left_out = solution, self.fair_on == "left_out"
         self.angles_, self.eta_ = solution.judged.angles.copy(), solution.etas.copy()
-        self.solver_ = solution.route
+        self.solver_, self._output = solution.route, self._output_for(solution)
         self._settle()
         verdict = Verdict(solution, data, self._task, self.get_params(deep=False), self._left_out)
         self.residual_correlation_ = verdict.worst.size
@@ -151,14 +157,19 @@ class FairModel(Turnable, BaseEstimator):
     ) -> Solution:
         """Find the two ends of the turn. An ``eta`` of None is to be chosen on left-out rows."""
 
+    @abstractmethod
+    def _output_for(self, solution: Solution) -> Output:
+        """The model that leads from the features to a score."""
+
     def _scorer(self, X: Any) -> Scorer:
         pairs = self._pairs_at(X)
 
         def scores(epsilons: Iterable[float]) -> Array:
             with one_thread():
-                return np.array(list(self._scores_along(pairs, epsilons))).T
+                return np.array(list(self._output.scores_along(pairs, epsilons))).T
 
-        return Scorer(self._task, self.angles_[-1], len(pairs.f), scores, self._epsilon)
+        theta = self.angles_[-1]
+        return Scorer(self._task, theta, len(pairs.f), scores, self._epsilon, self._predictions)
 
     def _settle(self) -> None:
         """Do the part of the fit that depends on ε."""
@@ -180,15 +191,23 @@ class FairModel(Turnable, BaseEstimator):
         return labels
 
     def _fit_output(self) -> None:
-        """Fit whatever the estimator puts on top of its features."""
+        self._posterior = posterior = self._output.posterior(self.epsilon)
+        self.intercept_, self.coef_ = posterior.intercept, posterior.mean
+        self.coef_covariance_, self.prior_variance_ = posterior.covariance, posterior.prior_variance
+        self.log_marginal_likelihood_value_ = posterior.log_marginal_likelihood
+
+    def _judged_scores(self) -> Array:
+        return self._posterior.latent(self._solution.judged.model_basis(self.epsilon))
+
+    def _predictions(self, scores: Array) -> dict[str, Labels]:
+        return {"prediction": scores}
 
     def _about_skill(self) -> Iterable[str]:
-        """The warnings, if that output predicts too little."""
-        return ()
-
-    @abstractmethod
-    def _scores_along(self, pairs: PrincipalPairs, epsilons: Iterable[float]) -> Iterator[Array]:
-        """For each ε, the scores of the rows on which the pairs have these values."""
+        """The warnings, if the output predicts too little on left-out rows."""
+        if not (self._left_out and hasattr(self, "predict")):
+            return ()
+        (free,) = self._output.scores_along(self._solution.judged, [0])
+        return about_skill(self._judged_scores(), free, self._target, self._task)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

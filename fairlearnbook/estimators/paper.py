@@ -118,6 +118,21 @@ class PaperModel(FairModel):
         self.pos_label = pos_label
         self.random_state = random_state
 
+    def features(self, X: ArrayLike) -> Array:
+        """Return the features Π(x), centred on the training rows.
+
+        Parameters
+        ----------
+        X : array-like of shape (n, p)
+            The rows, with the same columns as in ``fit``.
+
+        Returns
+        -------
+        ndarray of shape (n, d)
+            A column for each basis function of 𝓜.
+        """
+        return self._features(X)
+
     def _solve(
         self, data: Training, kernel: Kernel, landmarks: Array | None, eta: float | None
     ) -> Solution:

@@ -12,7 +12,7 @@ from ..core.contrasts import attribute_columns, standardised
 from ..core.criteria import ALL_ROWS, centred_columns, on_rows
 from ..core.sdr import is_discrete, slice_labels
 from ..core.subspaces import orthonormal_basis
-from .inputs import Attribute, Training, check_groups, per_attribute
+from .inputs import TARGET, Attribute, Training, check_groups, per_attribute
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,11 @@ class Reduction:
         check_choice(self.constraint, "constraint", CONSTRAINTS)
         check_choice(self.geometry, "geometry", ("rkhs", "data"))
         ranks = slice_labels(data.y, self.n_slices)
-        check_groups(ranks, "y")
-        check_directions(self.n_components, "n_components", ranks.max() + 1, "y")
+        check_groups(ranks, TARGET)
+        check_directions(self.n_components, "n_components", ranks.max() + 1, TARGET)
         J = _basis(centred_columns(ranks, True))
         quantity = None if is_discrete(data.y) else standardised(centred_columns(data.y, False))
-        target = Variable("y", ALL_ROWS, J, self.n_components, quantity=quantity)
+        target = Variable(TARGET, ALL_ROWS, J, self.n_components, quantity=quantity)
         counts = per_attribute(
             self.n_protected_components, len(data.attributes), "n_protected_components"
         )

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._solvers import gp
 from .._solvers.features import choose_features
 from .._solvers.kernels import Kernel
 from .._solvers.ridge import solve_ridge
@@ -14,11 +13,12 @@ from .._solvers.solution import Solution
 from ..core.checks import Array, check_choice, check_directions
 from ..core.contrasts import contrasts
 from ..core.fair_ridge import EQUALISE
-from .inputs import Training
-from .outputs import Classification, Latent, Regression
+from .inputs import TARGET, Training
+from .model import FairModel
+from .predictors import Classifier, Regressor
 
 
-class FairRidge(Latent):
+class RidgeModel(FairModel):
     _shared_doc = """
     criterion : {"statistical_parity", "equal_opportunity", "equalized_odds"}
         Close the gaps over all rows, over the rows of the positive class, or within each class.
@@ -87,13 +87,13 @@ class FairRidge(Latent):
         self, data: Training, kernel: Kernel, landmarks: Array | None, eta: float | None
     ) -> Solution:
         check_choice(self.equalise, "equalise", EQUALISE)
-        check_directions(1, "d", len(np.unique(data.y)), "y")
+        check_directions(1, "d", len(np.unique(data.y)), TARGET)
         named = {a.described: (a.values, a.discrete) for a in data.attributes}
         C, features = contrasts(named, data.conditions), choose_features(data.X, kernel, landmarks)
         return solve_ridge(features, data.X, data.person, self._target, C, eta, self.equalise)
 
 
-class FairRidgeRegressor(FairRidge, Regression):
+class FairRidgeRegressor(RidgeModel, Regressor):
     """Kernel ridge regression whose predictions have no gap on left-out rows.
 
     It fits y and the contrasts between the groups, giving g and w, and predicts with g − λᵀw. The
@@ -126,7 +126,7 @@ class FairRidgeRegressor(FairRidge, Regression):
     """
 
 
-class FairRidgeClassifier(FairRidge, Classification):
+class FairRidgeClassifier(RidgeModel, Classifier):
     """A classifier of two classes whose scores, or decisions, have no gap on left-out rows.
 
     It fits the label and the contrasts between the groups by kernel ridge regression, giving g and
@@ -190,12 +190,3 @@ class FairRidgeClassifier(FairRidge, Classification):
         )
         self.equalise = equalise
         self.pos_label = pos_label
-
-    def _gives_probabilities(self) -> bool:
-        return (self._task.equalise if hasattr(self, "_task") else self.equalise) != "decisions"
-
-    def _posterior(self, epsilon: float, near: gp.Posterior | None = None) -> gp.Posterior:
-        if self._gives_probabilities():
-            return super()._posterior(epsilon, near)
-        # The feature is the score, with its threshold at 0.
-        return gp.Posterior(0.0, np.ones(1), np.zeros((1, 1)), np.nan, np.nan)

@@ -14,6 +14,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from .._solvers.solution import Solution
 from ..core.criteria import centred_columns, on_rows
+from ..core.messages import Message, Remedy
 from ..core.sdr import is_discrete
 from ..core.subspaces import orthonormal_basis
 from ..core.tolerances import NO_TURN
@@ -28,6 +29,7 @@ FEW_PEOPLE = 100
 N_NEIGHBOURS = 10
 NEAR_IN_X = 0.25  # of the distance to the last of those neighbours
 NEAR_IN_Y = 0.25  # standard deviations
+LEAVE_OUT = Remedy("use {}", "fair_on", "left_out")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,19 +63,19 @@ class Verdict:
         return max(self.correlations, key=lambda found: found.size)
 
     @property
-    def _cause(self) -> str:
+    def _why(self) -> Message:
         """Why a gap stays at ε = 1, and what would close it."""
         conditional = self.task.criterion != "statistical_parity"
         if conditional and self.settings.get("constraint") == "pooled":
-            return 'The pooled covariance misses this criterion. Use constraint="within".'
+            within = Remedy("use {}", "constraint", "within")
+            return Message("The pooled covariance misses this criterion.", within)
         if not self.left_out:
-            return 'The protected directions miss it. Use fair_on="left_out".'
+            return Message("The protected directions miss it.", LEAVE_OUT)
         if self.settings.get("n_protected_components") is not None:
-            return "The protected directions may miss it. Leave n_protected_components at None."
-        return (
-            "X predicts the attribute too weakly, on so few rows, to remove more. Use more rows, "
-            "or merge small groups."
-        )
+            every = Remedy("set {}None", "n_protected_components")
+            return Message("The protected directions may miss it.", every)
+        weak = "The features predict the attribute too weakly, on so few rows, to remove more."
+        return Message(weak, "use more rows", "merge small groups")
 
     def _about_data(self) -> Iterator[str]:
         data = self.data
@@ -82,22 +84,24 @@ class Verdict:
             s = orthonormal_basis(centred_columns(attribute.values, attribute.discrete))
             if np.sum((s.T @ target) ** 2) > NEAR_COPY * target.shape[1]:
                 yield (
-                    f"{attribute.described} all but determines y, so a model that is fair to it "
-                    "can predict nothing. Check that you did not pass the target as an attribute."
+                    f"The target is all but determined by {attribute.described}, so a model that "
+                    "is fair to it can predict nothing. Check that it is no copy of the target."
                 )
             for condition, rows in data.conditions.items() if attribute.discrete else ():
                 groups, sizes = np.unique(attribute.values[rows], return_counts=True)
                 if lonely := groups[sizes == 1].tolist():
                     yield (
-                        f"{on_rows(attribute.described, condition)} has only one row in group(s) "
-                        f"{lonely[:5]}, too few to learn or check fairness. Merge small groups."
+                        f"There is only one row in group(s) {lonely[:5]} of "
+                        f"{on_rows(attribute.described, condition)}, too few to learn or check "
+                        "fairness. Merge small groups."
                     )
 
     def _about_directions(self) -> Iterator[str]:
         for name, (informative, count) in self.solution.uninformative.items():
-            yield (
-                f"{name} has {informative} informative direction(s) (τ > 1), not {count}, so a "
-                'direction that merely has high variance is used. Use fair_on="left_out".'
+            yield Message(
+                f"For {name} there are {informative} informative direction(s) (τ > 1), not "
+                f"{count}, so a direction that merely has high variance is used.",
+                LEAVE_OUT,
             )
 
     def _about_copies(self) -> Iterator[str]:
@@ -113,22 +117,21 @@ class Verdict:
         twins &= np.abs(y[rows].T - y).T < NEAR_IN_Y * y.std()
         distinct = np.sum(1 / (1 + np.sum(twins & (person[rows].T != person).T, axis=1)))
         if distinct < 0.9 * n and freedom > distinct / 2:
-            yield (
+            yield Message(
                 f"About {n - distinct:,.0f} of the {n:,} rows are copies of other rows, or nearly "
                 "so. Leaving a row out leaves its copy in, so the model has memorised them, and "
-                "neither its fairness nor its confidence will hold on new rows. Say whose row each "
-                "is with person=, or keep one row for each person."
+                "neither its fairness nor its confidence will hold on new rows.",
+                Remedy("say whose row each is with {}", "person"),
+                "keep one row for each person",
             )
 
     def _about_scores(self) -> Iterator[str]:
         rows = "left-out" if self.left_out else "training"
         for found in self.correlations:
             if found.size > max(MOST_CORRELATION, self.left_out * found.leftover):
-                yield (
-                    f"Even at epsilon=1 the model has a {rows} correlation of {found.size:.3f} "
-                    f"with {found.where}. {self._cause}"
-                )
-        yield from leaks.about_groups(self.solution.judged, self.data, self._cause)
+                left = f"a {rows} correlation of {found.size:.3f} with {found.where}"
+                yield Message.of(self._why, lead=f"Even at ε = 1 the model has {left}.")
+        yield from leaks.about_groups(self.solution.judged, self.data, self._why)
 
     def _about_chance(self) -> Iterator[str]:
         """The luck of a small sample, which no check on that sample can see."""
@@ -150,18 +153,18 @@ class Verdict:
         # part them. A new row cannot be parted from its twins, so give them all their mean.
         twins = self.solution.fitted.f[:, 0].round(9)
         score = pd.Series(self.solution.judged.f[:, 0]).groupby(twins).transform("mean").to_numpy()
-        cause = self._cause
+        why = self._why
         if 4 * len(np.unique(twins)) < len(twins):
-            cause = "Many rows have the same features, and so the same decision. Add features."
+            why = Message("Many rows have the same features, and so one decision.", "add features")
         label = self.task.labels.tolist()[1]
-        return leaks.about_rates((score > 0).astype(float), label, self.data, cause)
+        return leaks.about_rates((score > 0).astype(float), label, self.data, why)
 
     def _about_epsilon(self) -> Iterator[str]:
         epsilon, theta = self.settings["epsilon"], self.solution.judged.angles[-1]
         if theta >= NO_TURN and epsilon <= (sigma := np.cos(theta)):
             digits = max(6, 2 - int(np.log10(1 - sigma)))  # enough to tell σ from 1
-            yield (
-                f"epsilon={epsilon:g} does nothing: it is at most σ_min = {sigma:.{digits}f}, so "
-                "this is the unconstrained model. Choose epsilon between σ_min and 1, or 0 for no "
-                "constraint."
+            yield Message(
+                f"ε = {epsilon:g} does nothing: it is at most σ_min = {sigma:.{digits}f}, so this "
+                "is the unconstrained model.",
+                Remedy("choose {} between σ_min and 1, or 0 for no constraint", "epsilon"),
             )

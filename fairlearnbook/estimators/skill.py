@@ -5,28 +5,33 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..core.checks import Array, Mask
+from ..core.messages import Message, Remedy
 from .interface import Task
 from .leaks import CERTAINTY
 
 TRIFLE = 0.05  # of the errors that the commoner label makes
+MORE = "use more rows or features"
 
 
 def about_skill(model: Array, free: Array, y: Array, task: Task) -> Iterator[str]:
     """Compare the left-out scores of the model, and of the unconstrained one, with guessing."""
-    cause = "What X tells about y is tied to the attributes. Compare with epsilon=0."
+    compare = Remedy("compare with {}", "epsilon", 0)
+    why = Message("What the features tell about the target is tied to the attributes.", compare)
     if not _beats_chance(free, y):
-        cause = "X tells too little about y, even with no constraint. Use more rows or features."
+        why = Message("The features tell too little about it, even with no constraint.", MORE)
     if task.classifies and not _beats_majority(model > 0, y):
         if task.equalise == "scores" and _beats_chance(model, y):
-            cause = "Its scores still rank the rows, so try a threshold of your own."
+            why = Message("Its scores still rank the rows.", "try a threshold of your own")
         elif task.equalise == "decisions" and not _beats_majority(free > 0, y):
-            cause = "Nor are those of the unconstrained model. Use more rows or features."
-        yield (
-            "On left-out rows the model's labels are hardly better than giving everyone the "
-            f"commoner one, which has an error of {min(y.mean(), 1 - y.mean()):.3f}. {cause}"
+            why = Message("Nor are those of the unconstrained model.", MORE)
+        yield Message.of(
+            why,
+            lead="On left-out rows the model's labels are hardly better than giving everyone the "
+            f"commoner one, which has an error of {min(y.mean(), 1 - y.mean()):.3f}.",
         )
     elif not _beats_chance(model, y):
-        yield f"On left-out rows the model predicts y no better than chance would. {cause}"
+        lead = "On left-out rows the model predicts the target no better than chance would."
+        yield Message.of(why, lead=lead)
 
 
 def _beats_majority(selected: Mask, y: Array) -> bool:

@@ -1,14 +1,11 @@
 """The fair representation itself, for any model to sit on."""
 
-from collections.abc import Iterable, Iterator
-
-import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
+from .._solvers.solution import Solution
 from ..core.checks import Array
-from ..core.theorem import PrincipalPairs
-from .inputs import require_numbers
+from .outputs import Output, least_squares
 from .paper import PaperModel
 
 
@@ -61,13 +58,11 @@ class FairKernelTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, P
         """
         return self._features(X)
 
-    def _scores_along(self, pairs: PrincipalPairs, epsilons: Iterable[float]) -> Iterator[Array]:
-        """A transformer makes no predictions, so score it by least squares on its features."""
-        require_numbers(self._y, "y")
-        y = self._y.astype(float)
-        for epsilon in epsilons:
-            slopes = np.linalg.lstsq(self._solution.judged.model_basis(epsilon), y - y.mean())[0]
-            yield y.mean() + pairs.model_basis(epsilon) @ slopes
+    def _output_for(self, solution: Solution) -> Output:
+        return least_squares(solution, self._y)
+
+    def _fit_output(self) -> None:
+        """Only a sweep needs the output model, and y may be text until then."""
 
     @property
     def _n_features_out(self) -> int:

@@ -75,7 +75,7 @@ def _measures(
     for attribute in attributes:
         name, s = attribute.name, attribute.values
         if len(np.unique(s)) < 2:
-            _warn(f"{attribute.described} has one value in these rows, so its measures are NaN.")
+            _warn(f"These rows have one value of {attribute.described}, so its measures are NaN.")
         if attribute.discrete:
             purposes = {f"the correlation ({name})": rows for name, rows in row_sets.items()}
             purposes |= {f"the {name.replace('_', ' ')} rate": r for name, r in rates.items()}

@@ -31,18 +31,21 @@ def sweep(
 ) -> Sweep:
     """Check the held-out rows and score them. The arguments are those of ``tradeoff``."""
     check_indexes(X_test=X, y_test=y, sensitive_features=S)
-    scorer = scorer_for(fitted, X)
-    return _score(scorer, _grid(scorer.theta, epsilons, n_points), y, S)
+    return sweep_with(scorer_for(fitted, X), y, S, epsilons, n_points)
 
 
 def as_fitted(fitted: Any, X: Any, y: Any, S: Any) -> Sweep:
     """The same, at the model's own ε alone."""
     check_indexes(X_test=X, y_test=y, sensitive_features=S)
     scorer = scorer_for(fitted, X)
-    return _score(scorer, np.array([scorer.epsilon]), y, S)
+    return sweep_with(scorer, y, S, [scorer.epsilon])
 
 
-def _score(scorer: Scorer, grid: Array, y: Any, S: Any) -> Sweep:
+def sweep_with(
+    scorer: Scorer, y: Any, S: Any, epsilons: ArrayLike | None = None, n_points: int = N_POINTS
+) -> Sweep:
+    """The same, for rows whose kernel work is done."""
+    grid = _grid(scorer.theta, epsilons, n_points)
     task, labels = scorer.task, as_labels(y, "y_test", scorer.n_rows)
     attributes = task.attributes(S, scorer.n_rows)
     scores = scorer.scores(grid)

@@ -14,13 +14,8 @@ import fairlearnbook
 
 from ..core import tolerances
 
-#: The modules whose code is mathematics. A listing follows calls into these, and no others.
-MATHEMATICS = (
-    "fairlearnbook.core.",
-    "fairlearnbook._solvers.gp",
-    "fairlearnbook.estimators.outputs",
-)
-NOT_MATHEMATICS = "fairlearnbook.core.checks"
+#: A listing follows calls into the core, but not into these parts of it.
+NOT_MATHEMATICS = ("fairlearnbook.core.checks", "fairlearnbook.core.messages")
 
 
 @dataclass(frozen=True, repr=False)
@@ -116,9 +111,9 @@ def _helpers(functions: tuple[Any, ...]) -> list[Any]:
 
 
 def _is_helper(thing: Any) -> bool:
-    if not _is_ours(thing) or thing.__name__ in fairlearnbook.__all__:
+    if not _is_ours(thing) or thing.__name__ in dir(fairlearnbook):
         return False
-    return bool(thing.__module__.startswith(MATHEMATICS) and thing.__module__ != NOT_MATHEMATICS)
+    return ".core." in thing.__module__ and thing.__module__ not in NOT_MATHEMATICS
 
 
 def _used_by(thing: Any) -> Iterator[Any]:

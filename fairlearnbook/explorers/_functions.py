@@ -13,7 +13,7 @@ from .frame import Explorer, Number
 GRID = np.linspace(-4, 4, 161)[:, None]
 
 
-def functions(*, width: float = 1.5, distance: float = 1.2) -> Explorer:
+def functions(*, width: float = 3, distance: float = 2) -> Explorer:
     """See two kernel functions as curves, beside the angle between them, as the width ℓ changes.
 
     Parameters

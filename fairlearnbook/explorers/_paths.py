@@ -14,7 +14,7 @@ N_PATHS, WIDTH = 6, 1.2
 GRID = np.linspace(-6, 6, 121)[:, None]
 
 
-def paths(*, turn: float = 0) -> Explorer:
+def paths(*, turn: float = 100) -> Explorer:
     """Draw prior and posterior paths of the fair GP as ε changes, beside an ordinary GP.
 
     Parameters

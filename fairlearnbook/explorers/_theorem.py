@@ -17,7 +17,7 @@ from .frame import Explorer, Number
 N_RIVALS, THETAS, DIMENSIONS = 300, (60, 80, 35, 12), (3, 5)
 
 
-def clipping(*, allowed: float = 80) -> Explorer:
+def clipping(*, allowed: float = 55) -> Explorer:
     """Lower the allowed angle, and watch three principal pairs be clipped one after another.
 
     Parameters
@@ -33,7 +33,7 @@ def clipping(*, allowed: float = 80) -> Explorer:
     return Clipping(allowed)
 
 
-def bounds(*, theta: int = 60) -> Explorer:
+def bounds(*, theta: int = 80) -> Explorer:
     """See measured norms land on the curves of (9) and (10), and random rivals fail to beat 𝓜.
 
     Parameters

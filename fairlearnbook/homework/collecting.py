@@ -6,7 +6,7 @@ from typing import Any
 
 from nbgrader.plugins import FileNameCollectorPlugin
 
-from .._copies.notebooks import Refusal, read
+from .._chapters.files import Refusal, read
 
 #: What a browser adds to a second download, and Jupyter to a duplicate.
 COPY_MARK = re.compile(r"\s*(?:\(\d+\)|-Copy\d+)$")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from .._copies.notebooks import Refusal, as_bytes, create
+from .._chapters.files import Refusal, as_bytes, create
 from .items import Item, chapter_of
 from .problems import POSERS
 from .sheet import points, sheet, worked_solutions

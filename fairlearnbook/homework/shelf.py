@@ -1,12 +1,15 @@
 """All that a sheet can be made from: the book's exercises, a teacher's, and the problems."""
 
+import tomllib
+from dataclasses import replace
 from pathlib import Path
 
-from .._copies.notebooks import Refusal, source_folder
-from .alone import standing_alone, with_notation
+from .._chapters.files import Refusal, source_folder
 from .chapters import as_item, exercises_at
 from .items import Item, chapter_of
 from .problems import POSERS, problem
+
+NOTATION = tomllib.loads(Path(__file__).with_name("notation.toml").read_text("utf-8"))
 
 
 class Shelf:
@@ -17,7 +20,8 @@ class Shelf:
         self.own = exercises_at(own) if own else {}
 
     def item(self, label: str, variant: str) -> Item:
-        return with_notation(problem(label, variant) if label in POSERS else self._exercise(label))
+        found = problem(label, variant) if label in POSERS else self._exercise(label)
+        return replace(found, background=NOTATION.get(chapter_of(label), "").strip())
 
     def _exercise(self, label: str) -> Item:
         exercises = self.book | self.own
@@ -25,6 +29,4 @@ class Shelf:
             near = [k for k in (*exercises, *POSERS) if chapter_of(k) == chapter_of(label)]
             advice = f"That chapter has {' '.join(near)}." if near else "See --list."
             raise Refusal(f"There is no exercise {label}. {advice}")
-        found = as_item(exercises[label])
-        is_the_books = label in self.book and found.statement == self.book[label].statement
-        return standing_alone(found) if is_the_books else found
+        return as_item(exercises[label])

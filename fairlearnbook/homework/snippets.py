@@ -3,26 +3,21 @@
 import ast
 import builtins
 
+from .._chapters.conventions import checks
 from ..exercises.borrowing import names_in
 
 
-def split_checks(code: str) -> tuple[str, list[tuple[ast.expr, ast.expr]]]:
-    """The code without ``check`` and its import, and each call's key and answer."""
-    lines, checks = code.splitlines(), []
-    for statement in reversed(ast.parse(code).body):
-        match statement:
-            case ast.Expr(ast.Call(ast.Name("check") | ast.Attribute(attr="check"), [key, answer])):
-                checks.append((key, answer))
-            case ast.ImportFrom("fairlearnbook.exercises"):
-                pass
-            case _:
-                continue
-        del lines[statement.lineno - 1 : statement.end_lineno]
-    return "\n".join(lines).strip(), checks[::-1]
-
-
-def without_magics(code: str) -> str:
-    return "\n".join(line for line in code.splitlines() if not line.startswith(("%", "!")))
+def without_checks(code: str) -> str:
+    """The code without ``check`` and its import."""
+    imports = [
+        slice(line.lineno - 1, line.end_lineno)
+        for line in ast.parse(code).body
+        if isinstance(line, ast.ImportFrom) and line.module == "fairlearnbook.exercises"
+    ]
+    lines, calls = code.splitlines(), [check.lines for check in checks(code)]
+    for part in sorted(imports + calls, key=lambda part: -part.start):
+        del lines[part]
+    return "\n".join(lines).strip()
 
 
 def names_set(code: str) -> set[str]:

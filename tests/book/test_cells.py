@@ -1,16 +1,12 @@
-"""What a reader does next: runs a cell again, or changes the formula in a check."""
+"""A reader may run any cell again."""
 
 import ast
 import builtins
 import symtable
-import warnings
 from collections import defaultdict
-from contextlib import redirect_stdout
-from io import StringIO
 
 import pytest
 from book_files import cells, each_notebook
-from wrong_formulas import wrong_versions
 
 
 def code_cells(path):
@@ -76,45 +72,3 @@ def test_a_name_that_cells_share_is_set_in_one_cell(path):
 )
 def test_that_rule_finds_a_clash_and_allows_a_cells_own_names(sources, names):
     assert list(shared_names_set_twice(sources)) == names
-
-
-def run(statements, names):
-    module = ast.fix_missing_locations(ast.Module(statements, []))
-    with redirect_stdout(StringIO()), warnings.catch_warnings(action="ignore"):
-        exec(compile(module, "cell", "exec"), names)
-
-
-def wrong_checks_that_pass(sources):
-    """Run the cells, and at each check try every wrong version of it."""
-    names = {}
-    for source in sources:
-        for statement in ast.parse(source).body:
-            if ast.unparse(statement).startswith(("explorers.", "plotting.")):
-                continue  # it only shows a picture
-            for description, wrong in wrong_versions(statement):
-                try:
-                    run([wrong], dict(names))
-                except Exception:  # a wrong formula may also have the wrong shape
-                    continue
-                yield description
-            run([statement], names)
-
-
-@each_notebook
-def test_a_wrong_formula_fails_its_check(path):
-    sources = code_cells(path)
-    last = max((i for i, source in enumerate(sources) if "confirm" in source), default=0)
-    assert list(wrong_checks_that_pass(sources[: last + 1])) == []
-
-
-@pytest.mark.parametrize(
-    ("check", "is_loose"),
-    [
-        ("confirm('', 0.75 * x, np.sqrt(x + 5))", False),
-        ("confirm('', 1, np.sqrt(x - 3.99 + 0.99) ** 2, tol=0.1)", True),
-        ("confirm('', x <= x + 1)", True),
-    ],
-)
-def test_that_search_finds_a_loose_check(check, is_loose):
-    setup = "import numpy as np; from fairlearnbook.exercises import confirm; x = 4.0"
-    assert bool(list(wrong_checks_that_pass([setup, check]))) == is_loose

@@ -43,6 +43,6 @@ def test_every_public_name_is_documented():
             assert getattr(module, name).__doc__
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/quizzes.md", "notebooks/00_tour.ipynb"])
+@pytest.mark.parametrize("page", ["README.md", "notebooks/00_tour.ipynb"])
 def test_every_chapter_is_listed(page):
     assert all(path.name in text(page) for path in NOTEBOOKS[1:])

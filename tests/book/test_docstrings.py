@@ -5,9 +5,21 @@ import re
 
 import pytest
 from numpydoc.docscrape import NumpyDocString
-from surface import public_objects
 
 import fairlearnbook as fb
+
+
+def public_objects():
+    """Each public function and class, and each method that the book wrote for those classes."""
+    for module in (fb, fb.datasets, fb.explorers, fb.plotting, fb.exercises):
+        for name in module.__all__:
+            path, thing = f"{module.__name__}.{name}", getattr(module, name)
+            yield path, thing
+            if inspect.isclass(thing):
+                for member, method in inspect.getmembers(thing, inspect.isfunction):
+                    if not member.startswith("_") and method.__module__.startswith("fairlearnbook"):
+                        yield f"{path}.{member}", method
+
 
 PUBLIC = dict(public_objects())
 each_public_name = pytest.mark.parametrize("path", PUBLIC)
@@ -20,7 +32,7 @@ def sections(path):
 
 @each_public_name
 def test_every_argument_is_described_in_order_and_every_array_has_its_shape(path):
-    if PUBLIC[path] is fb.FairnessWarning:
+    if path.endswith("Warning"):
         pytest.skip("its arguments are those of any warning")
     parameters = dict(inspect.signature(PUBLIC[path]).parameters)
     parameters.pop("self", None)

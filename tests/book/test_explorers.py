@@ -1,19 +1,19 @@
 import itertools
 import re
-from io import BytesIO
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from ipywidgets import Dropdown
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from numpy.testing import assert_allclose
-from PIL import Image
 from scipy.integrate import quad
 from scipy.stats import norm
 from support import correlation, graded, people, subspaces_at
 
 import fairlearnbook as fb
 from fairlearnbook import explorers, plotting
+from fairlearnbook.plotting.style import book_style
 
 X, y, s = people(400)
 
@@ -44,7 +44,9 @@ each_explorer = pytest.mark.parametrize("name", sorted(set(explorers.__all__) - 
 
 
 def pixels(explorer):
-    return np.asarray(Image.open(BytesIO(drawing(explorer)._picture.png)).convert("RGB"))
+    with book_style():
+        (canvas := FigureCanvasAgg(explorer.figure)).draw()
+    return np.array(canvas.buffer_rgba())
 
 
 def move(explorer, **values):
@@ -74,52 +76,50 @@ def drawn_angle(explorer, first, second):
     return np.degrees(np.arctan2(abs(a[0] * b[1] - a[1] * b[0]), a @ b))
 
 
+def check_that_no_label_is_cut_off_or_collides(figure):
+    for ax in figure.axes:
+        for text in [*ax.texts, ax.title]:
+            corners = text.get_window_extent().get_points()
+            assert all(figure.bbox.padded(1).contains(*corner) for corner in corners), text
+        boxes = [text.get_window_extent() for text in ax.texts]
+        assert not any(box.count_overlaps(boxes[:i]) for i, box in enumerate(boxes))
+
+
+def check_that_a_menu_never_goes_blank(menu):
+    start, value = menu.index, menu.value
+    assert start is not None
+    for back in (("index", start), ("value", value)):
+        menu.index = (start + 1) % len(menu.options)
+        setattr(menu, *back)
+        assert (menu.index, menu.value) == (start, value)
+        assert menu.label
+
+
 @each_explorer
-def test_every_control_changes_the_picture_and_reset_restores_it(name):
-    explorer = make(name)
+def test_every_control_changes_a_legible_picture_and_reset_restores_it(name):
+    whole = make(name)
+    explorer = drawing(whole)
     start, numbers = pixels(explorer), dict(explorer.numbers)
     for key, control in explorer.controls.items():
         if control.layout.display == "none":
             continue
         assert control.description
-        seen = []
+        changed = False
         for attribute, value in positions(control):
             setattr(control, attribute, value)
             assert np.isfinite(list(explorer.numbers.values())).all()
-            seen.append(pixels(explorer))
-        assert all(frame.shape == start.shape for frame in seen)
-        assert any((frame != start).any() for frame in seen), key
+            assert explorer.figure.bbox.size == pytest.approx(start.shape[1::-1], abs=1)
+            check_that_no_label_is_cut_off_or_collides(explorer.figure)
+            changed = changed or (pixels(explorer) != start).any()
+        assert changed, key
         explorer.reset()
         assert explorer.numbers == numbers
         assert np.array_equal(pixels(explorer), start), key
 
-
-@each_explorer
-def test_no_label_is_cut_off_or_collides_at_either_end_of_any_control(name):
-    explorer = make(name)
-    for control in explorer.controls.values():
-        for attribute, value in positions(control):
-            setattr(control, attribute, value)
-            for ax in explorer.figure.axes:
-                for text in [*ax.texts, ax.title]:
-                    corners = text.get_window_extent().get_points()
-                    assert all(explorer.figure.bbox.padded(1).contains(*c) for c in corners), text
-                boxes = [text.get_window_extent() for text in ax.texts]
-                assert not any(box.count_overlaps(boxes[:i]) for i, box in enumerate(boxes))
-
-
-@each_explorer
-def test_a_menu_never_goes_blank(name):
-    explorer = make(name)
-    menus = [*explorer.controls.values(), *getattr(explorer, "form", {}).values()]
-    for menu in (menu for menu in menus if isinstance(menu, Dropdown)):
-        start, value = menu.index, menu.value
-        assert start is not None
-        for back in (("index", start), ("value", value)):
-            menu.index = (start + 1) % len(menu.options)
-            setattr(menu, *back)
-            assert (menu.index, menu.value) == (start, value)
-            assert menu.label
+    explorer._paused = True  # a menu's entry does not depend on the picture
+    for field in [*whole.controls.values(), *getattr(whole, "form", {}).values()]:
+        if isinstance(field, Dropdown):
+            check_that_a_menu_never_goes_blank(field)
 
 
 @pytest.mark.parametrize(
@@ -324,7 +324,7 @@ def test_swing_and_clipping_stop_at_the_allowed_angle(allowed):
 
 @pytest.mark.parametrize("dimension", [3, 5])
 def test_bounds_lands_on_the_formulas(dimension):
-    explorer = explorers.bounds()
+    explorer = explorers.bounds(theta=60)
     for epsilon, nine, ten in [
         (0, 0.75**0.5, 0),
         (0.8, 0.6, 0.8 * 0.75**0.5 - 0.3),
@@ -371,7 +371,7 @@ def test_criteria_removes_the_correlations_that_each_names(criterion, vanishing)
 
 @pytest.mark.parametrize("prior", [False, True])
 def test_paths_are_all_fair_after_the_turn(prior):
-    explorer, label = explorers.paths(), "largest correlation of a path with the group"
+    explorer, label = explorers.paths(turn=0), "largest correlation of a path with the group"
     assert move(explorer, prior=prior)[label] > 0.3
     assert move(explorer, turn=100)[label] < 1e-8
 
@@ -456,7 +456,7 @@ def test_laplaces_exact_posterior_agrees_with_quadrature():
 
 
 @pytest.mark.parametrize(
-    ("name", "control", "released", "chosen"),
+    ("name", "control", "chosen", "usual"),
     [
         ("clipping", "allowed", 80, 55),
         ("bounds", "theta", 60, 80),
@@ -464,11 +464,11 @@ def test_laplaces_exact_posterior_agrees_with_quadrature():
         ("paths", "turn", 0, 100),
     ],
 )
-def test_a_chapter_can_choose_where_a_control_starts(name, control, released, chosen):
+def test_a_caller_can_choose_where_a_control_starts(name, control, chosen, usual):
     make_it = getattr(explorers, name)
-    assert make_it().controls[control].value == released
+    assert make_it().controls[control].value == usual
     explorer = make_it(**{control: chosen})
-    move(explorer, **{control: released})
+    move(explorer, **{control: usual})
     explorer.reset()
     assert explorer.controls[control].value == chosen
     with pytest.raises(ValueError, match=r"(runs from|one of) .* got 999"):

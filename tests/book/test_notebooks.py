@@ -1,47 +1,12 @@
-"""What every notebook must be. nbval compares their outputs; this runs them as a learner would."""
+"""What every notebook must be, as it is stored. test_runs.py runs them."""
 
-import os
 import re
-import shutil
-from copy import deepcopy
 
 import nbformat
 import pytest
 from book_files import ROOT, cells, each_notebook
-from nbclient import NotebookClient
 
 import fairlearnbook as fb
-
-STRICT = "import warnings; warnings.simplefilter('error')"
-PEAK_MEMORY = """import pathlib, re
-status = pathlib.Path('/proc/self/status')
-print(re.search(r'VmHWM:\\s*(\\d+)', status.read_text())[1] if status.exists() else 0)"""
-
-
-def shown(cell):
-    """What a cell prints, and its pictures."""
-    printed = "".join(output.get("text", "") for output in cell.outputs)
-    bundles = [output.data for output in cell.outputs if "data" in output]
-    return printed, [(bundle.get("text/plain"), bundle.get("image/png")) for bundle in bundles]
-
-
-@each_notebook
-@pytest.mark.slow
-def test_runs_alone_in_an_odd_folder_with_warnings_as_errors_and_each_cell_runs_again(
-    path, tmp_path
-):
-    folder = tmp_path / "mes leçons d'été"
-    folder.mkdir()
-    notebook = nbformat.read(shutil.copy(path, folder), as_version=4)
-    first, last = (nbformat.v4.new_code_cell(source) for source in (STRICT, PEAK_MEMORY))
-    once = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    again = deepcopy(once[::-1])  # last first, so that each runs after all the cells below it
-    notebook.cells = [first, *once, last, *again]
-    not_utf8 = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    NotebookClient(notebook, timeout=300).execute(cwd=str(folder), env=os.environ | not_utf8)
-    assert int(last.outputs[0].text) * 1024 < 600e6
-    for before, after in zip(once, again[::-1], strict=True):
-        assert shown(after) == shown(before), before.source
 
 
 @each_notebook

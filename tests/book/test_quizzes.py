@@ -12,8 +12,9 @@ from browsing import needs_chromium, serious_findings
 from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 from quiz_answers import CHOICES, NUMBERS
+from static_book.markup import as_html
 from static_book.quiz_pages import TOLERANCE, write_handouts
-from static_book.quizzes import SOURCE, as_html, load_quizzes
+from static_book.quizzes import FOLDER, load_quizzes
 from static_book.templating import fill
 
 SITE = ROOT / "build" / "site"
@@ -59,7 +60,7 @@ def test_neither_its_place_nor_its_length_gives_the_right_option_away():
 
 
 def test_on_github_the_answers_are_folded_and_markdown_leaves_each_formula_alone():
-    source = SOURCE.read_text(encoding="utf-8")
+    source = "\n".join(path.read_text(encoding="utf-8") for path in FOLDER.iterdir())
     html = MarkdownIt().render(source)
     in_view = re.sub(r"<details>.*?</details>", "", html, flags=re.S)
     assert re.findall(r"Right\.|Wrong\.|False:|True:", in_view) == []
@@ -82,10 +83,10 @@ def test_on_github_the_answers_are_folded_and_markdown_leaves_each_formula_alone
     ],
 )
 def test_a_slip_in_the_source_is_named(tmp_path, old, new, complaint):
-    slipped = tmp_path / "quizzes.md"
-    slipped.write_text(SOURCE.read_text("utf-8").replace(old, new, 1), encoding="utf-8")
-    with pytest.raises(ValueError, match=rf"quizzes.md, under \[.*{complaint}"):
-        load_quizzes(slipped)
+    path = next(path for path in sorted(FOLDER.iterdir()) if old in path.read_text("utf-8"))
+    (tmp_path / path.name).write_text(path.read_text("utf-8").replace(old, new, 1), "utf-8")
+    with pytest.raises(ValueError, match=rf"{path.name}: .*{complaint}"):
+        load_quizzes(tmp_path)
 
 
 def test_a_sheet_is_the_same_whatever_the_answers_are():
@@ -135,7 +136,7 @@ REPLIES = """tries => Object.entries(tries).map(([name, answers]) => {
 
 @on_the_site
 def test_on_the_site_every_question_marks_itself_and_the_keyboard_is_enough(page):
-    visit(page, "docs/quizzes")
+    visit(page, "quizzes")
     tries, expected = {}, []
     for name, question in QUESTIONS.items():
         replies = {a.label: f"{a.label} {'✓' if a.right else '✗'}" for a in question.answers}

@@ -26,6 +26,7 @@ pytestmark = [
 PAGES = [
     "index",
     "signatures",
+    "quizzes",
     *(f"notebooks/{path.stem}" for path in NOTEBOOKS),
     *(f"docs/{path.stem}" for path in sorted((ROOT / "docs").glob("*.md"))),
 ]
@@ -106,7 +107,7 @@ def check_with_axe(page):
         assert serious_findings(page) == []
         put_back.evaluate("putBack => putBack()")
     else:  # a skip would end the visit's other checks too
-        warnings.warn("Accessibility was not checked: run 'npm ci'", stacklevel=1)
+        warnings.warn("Accessibility was not checked: run 'npm ci --prefix tools'", stacklevel=1)
 
 
 @each_page

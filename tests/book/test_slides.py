@@ -1,9 +1,9 @@
-"""The tutorial's deck says what the chapters say, and works offline on a projector."""
+"""The tutorial's deck has the chapters' own formulas, and works offline on a projector."""
 
 import re
-import shutil
 from html import unescape
 
+import nbformat
 import pytest
 from book_files import NOTEBOOKS, ROOT, cells
 from browsing import needs_chromium
@@ -14,7 +14,6 @@ pytest.importorskip("mdit_py_plugins", reason="needs 'python book.py site'")
 from static_book.quizzes import load_quizzes
 from static_book.slides import deck_html
 from static_book.slides_maths import as_lines
-from static_book.slides_source import MismatchError
 
 SITE = ROOT / "build" / "site"
 pytestmark = [
@@ -23,6 +22,7 @@ pytestmark = [
     pytest.mark.skipif(not SITE.exists(), reason="needs 'python book.py site'"),
 ]
 THEOREM, GUIDE = "notebooks/03_theorem_1_construction.ipynb", "docs/teaching.md"
+SLIDES = sorted((ROOT / "tools" / "slides").glob("*.md"))
 
 # Lay all the slides out at once, which is far quicker than a visit to each. A line that waits for
 # its key has its place already.
@@ -77,14 +77,12 @@ def go_to(deck, title):
     return slide
 
 
-def changed(folder, name, old, new):
-    """The deck's page, from a copy of its sources with one change."""
-    for path in [*NOTEBOOKS[:4], ROOT / GUIDE, ROOT / "docs" / "quizzes.md"]:
-        (folder / path.parent.name).mkdir(exist_ok=True)
-        shutil.copy(path, folder / path.parent.name)
-    text = (folder / name).read_text(encoding="utf-8")
-    assert old in text
-    (folder / name).write_text(text.replace(old, new), encoding="utf-8")
+def changed(folder, name, change):
+    """The deck's page, from a copy of its sources in which some files are changed."""
+    for path in [*NOTEBOOKS[:4], ROOT / GUIDE, *SLIDES]:
+        copy, text = folder / path.relative_to(ROOT), path.read_text(encoding="utf-8")
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_text(change(text) if path.match(name) else text, encoding="utf-8")
     return deck_html(SITE, folder)
 
 
@@ -114,25 +112,43 @@ def test_a_formula_is_broken_only_where_its_meaning_allows(tex, lines):
 
 
 def test_a_corrected_formula_reaches_the_slides(tmp_path):
-    assert r"\sqrt{\frac{7 - \gamma_i^2}" in changed(tmp_path, THEOREM, "frac{1 - ", "frac{7 - ")
+    html = changed(tmp_path, THEOREM, lambda text: text.replace("frac{1 - ", "frac{7 - "))
+    assert r"\sqrt{\frac{7 - \gamma_i^2}" in html
+
+
+def test_the_chapters_may_be_rewritten_around_their_tags(tmp_path):
+    def rewrite(text):
+        notebook = nbformat.reads(text, as_version=4)
+        for cell in notebook.cells[::-1]:
+            kept = re.findall(r"<!--.*?\$\$.*?\$\$", cell.source, flags=re.S)
+            cell.source = "\n\nOther words, and $$x = y$$.\n\n".join(["## New", *kept[::-1]])
+        notebook.cells.reverse()
+        return nbformat.writes(notebook)
+
+    assert changed(tmp_path, "*.ipynb", rewrite) == deck_html(SITE)
+
+
+def test_every_figure_in_the_slides_prose_is_one_that_its_chapter_gives():
+    for slides, notebook in zip(SLIDES, NOTEBOOKS, strict=False):
+        figures = set(re.findall(r"\d+\.\d+(?! \{)|\d+°", slides.read_text(encoding="utf-8")))
+        text = "".join(cell.source for cell in cells(notebook))
+        assert figures and [figure for figure in figures if figure not in text] == []
 
 
 @pytest.mark.parametrize(
     ("name", "old", "new", "message"),
     [
-        (THEOREM, "We mix two", "We add two", "03_theorem.*'Step 3.*'We mix', and there are 0"),
-        (THEOREM, "The last line is", "We mix it. It is", "'We mix', and there are 2"),
-        (THEOREM, "### Step 4.", "### Step 7.", "one heading with the words 'Step 4.'"),
-        (THEOREM, "comes in. ", "comes in. $$x = y$$ ", "no slide shows the formula x = y"),
-        (GUIDE, "✂ Why arccos fails", "✂ Nothing", "59–64 does not cut 'Why arccos fails'"),
-        (GUIDE, "| 80–85 |", "| later |", "it has 11 rows, and the deck has 12"),
+        (THEOREM, "slide:unit-length", "", "Step 3.*3_theorem.md.*unit-length.* there are 0"),
+        (THEOREM, "slide:orthogonal", "slide:unit-length", "unit-length.* there are 2"),
+        (THEOREM, "slide:swing", "slide:other", "slide:swing.* there are 0"),
+        ("3_theorem.md", 'picture("construction")', 'explorer("construction")', "no explorer"),
+        ("3_theorem.md", "formula(", "formla(", "'formla' is undefined"),
+        (GUIDE, "| 80–85 |", "| later |", "80–85.* only one of teaching.md"),
     ],
 )
-def test_the_build_stops_and_says_where_when_a_source_no_longer_matches(
-    tmp_path, name, old, new, message
-):
-    with pytest.raises(MismatchError, match=message):
-        changed(tmp_path, name, old, new)
+def test_the_build_says_which_part_is_missing(tmp_path, name, old, new, message):
+    with pytest.raises(ValueError, match=message):
+        changed(tmp_path, name, lambda text: text.replace(old, new))
 
 
 def test_every_slide_fits_and_can_be_read_from_the_back(deck):

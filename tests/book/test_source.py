@@ -31,7 +31,7 @@ def test_the_helpers_are_the_mathematics_with_its_tolerances():
         assert shown in helpers
     for left_out in ("def sdr(", "def as_symmetric(", "UNSEEN_WEIGHTS_ERROR"):
         assert left_out not in helpers
-    assert "def regress(" in listed(fb.FairGPRegressor)[1]
+    assert "def likeliest_variances(" in listed(fb.gp_posterior)[1]
 
 
 @pytest.mark.parametrize("arguments", [(), ("sdr",), (np.eye(2),), (np.eye,), (fb.sdr, None)])

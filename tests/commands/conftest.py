@@ -1,8 +1,8 @@
 import pytest
 from book_files import ROOT
 
-from fairlearnbook import launcher
-from fairlearnbook._copies import notebooks
+from fairlearnbook._chapters import files as notebooks
+from fairlearnbook._cli import launcher
 
 
 @pytest.fixture

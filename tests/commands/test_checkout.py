@@ -1,6 +1,5 @@
 """A contributor's checkout: its line endings, its .venv, and its chapters as text."""
 
-import json
 import os
 import shlex
 import shutil
@@ -100,9 +99,3 @@ def test_a_chapter_survives_being_edited_as_markdown(path, tmp_path):
     before, after = (nbformat.read(each, as_version=4).cells for each in (path, notebook))
     assert after[0].source == before[0].source.replace("# ", "# New: ", 1)
     assert after[1:] == before[1:]
-
-
-def test_our_javascript_settings_leave_jupyter_alone():
-    """Node would apply "type": "module" to Jupyter's own scripts in .venv, which then crash."""
-    settings = json.loads((ROOT / "package.json").read_text(encoding="utf-8"))
-    assert settings.get("type", "commonjs") == "commonjs"

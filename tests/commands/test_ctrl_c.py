@@ -7,7 +7,7 @@ import sys
 import pytest
 from book_files import ROOT
 
-from fairlearnbook import cli
+from fairlearnbook._cli import commands as cli
 
 # It presses Ctrl-C on its own terminal, and then takes a while to tidy up, as Jupyter does.
 PROGRAM = """
@@ -23,13 +23,13 @@ except KeyboardInterrupt:
 """
 WITHOUT_EXEC = """
 import signal, sys
-from fairlearnbook import _processes, launcher
+from fairlearnbook._cli import launcher, processes
 signal.signal(signal.SIGINT, signal.default_int_handler)
-_processes.CAN_EXEC = False
+processes.CAN_EXEC = False
 program = [sys.executable, "-c", sys.argv[1]]
 """
 LAUNCHER = """
-launcher.hand_over = lambda _: _processes.hand_over(program)
+launcher.hand_over = lambda _: processes.hand_over(program)
 sys.exit(launcher.open_book(None, []))
 """
 BOOK = """

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from fairlearnbook import doctor
+from fairlearnbook._cli import doctor
 
 
 def run_doctor(**environment):

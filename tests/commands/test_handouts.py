@@ -3,17 +3,16 @@
 import json
 import re
 import shutil
-import tarfile
 from pathlib import Path
 
 import nbformat
 import pytest
 import teachers
-from book_files import NOTEBOOKS, RELEASES, cells
+from book_files import NOTEBOOKS, cells
 from teachers import FIRST, NUMBER, code, ticked, words
 
-from fairlearnbook._copies import notebooks
-from fairlearnbook.cli import main
+from fairlearnbook._chapters import files as notebooks
+from fairlearnbook._cli.commands import main
 
 TOUR, ONE, THREE = (NOTEBOOKS[number].name for number in (0, 1, 3))
 FOLDS = ("<summary>Solution", "<summary>Answer")
@@ -187,11 +186,7 @@ def test_a_corrected_chapter_is_named_and_an_edited_one_is_not(
     assert cells(mine / THREE)[0].source.endswith("Mended.")
 
 
-def test_a_released_folder_is_told_of_each_chapter_that_changed(tmp_path, capsys):
-    with tarfile.open(RELEASES[0] / "notebooks.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    released = names(folder := tmp_path / "notebooks")
-    shutil.copy(NOTEBOOKS[-1], folder)  # today's, copied by hand
-    main(["init", str(folder)])
-    assert corrected(capsys) == released != []
-    assert len(with_solutions(tmp_path)) == len(NOTEBOOKS)
+def test_a_chapter_that_was_copied_by_hand_is_not_called_old(tmp_path, capsys):
+    shutil.copy(NOTEBOOKS[-1], tmp_path)
+    main(["init", str(tmp_path)])
+    assert corrected(capsys) == []

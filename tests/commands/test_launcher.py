@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 from book_files import NOTEBOOKS, ROOT, cells
 
-from fairlearnbook._copies import notebooks
-from fairlearnbook.cli import main
+from fairlearnbook._chapters import files as notebooks
+from fairlearnbook._cli.commands import main
 
 
 def test_init_copies_what_is_missing_and_never_overwrites(tmp_path, capsys):

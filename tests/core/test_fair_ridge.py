@@ -84,7 +84,7 @@ def test_decisions_keep_half_a_standard_error_of_their_gap():
         ({"equalise": "rates"}, "equalise must be one of"),
         ({"eta": 0}, "eta"),
         ({"y": 2 * y, "equalise": "decisions"}, "must hold 0 and 1"),
-        ({"S": s * y, "criterion": "equalized_odds"}, "with y = 0 is constant"),
+        ({"S": s * y, "criterion": "equalized_odds"}, "in the class 0 is constant"),
         ({"K": np.ones((120, 120))}, "do not vary"),
         ({"K": -K}, "indefinite"),
         ({"y": y[1:]}, "needs 120"),

@@ -104,8 +104,8 @@ def test_continuous_columns_are_sliced_on_the_rows_in_use():
         ({"y": y[:-1]}, "^y has 99 rows but needs 100"),
         ({"S": None}, "^S needs a column"),
         ({"S": np.empty((100, 0))}, "^S needs a column"),
-        ({"S": y, "criterion": "equalized_odds"}, "S among the rows with y = 0 is constant"),
-        ({"y": X[:, 0], "criterion": "equalized_odds"}, "y is continuous"),
+        ({"S": y, "criterion": "equalized_odds"}, "S in the class 0 is constant"),
+        ({"y": X[:, 0], "criterion": "equalized_odds"}, "target is continuous"),
         ({"pos_label": 7, "criterion": "equal_opportunity"}, r"pos_label=7 .* \[0, 1\]"),
     ],
 )
@@ -142,5 +142,5 @@ def test_a_table_of_words_and_numbers_keeps_its_numbers():
 
 def test_m_is_limited_by_the_slices_of_the_rows_in_use():
     value = (rankdata(X[:, 2]) - 1) * 6 // 100 * 2 + y  # continuous, with six values in each class
-    with pytest.raises(ValueError, match="column 0 of S among the rows with y = 1 has 2 slices"):
+    with pytest.raises(ValueError, match="column 0 of S in the class 1 has 2 slices"):
         mbasis(K, y, value, 2, 1, 1, criterion="equal_opportunity", n_slices=2)

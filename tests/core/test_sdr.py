@@ -86,7 +86,7 @@ def test_rbf_kernel_sees_a_square_that_a_linear_kernel_misses():
     [
         ([0, 1, 0, 1], 2, {}, "m=2 is too large: s has 2 slices, so at most 1 .* Lower m to 1"),
         ([0, 1, 2, 3], 2, {}, "vary in fewer than 2"),
-        ([1, 1, 1, 1], 1, {}, "^s is constant"),
+        ([1, 1, 1, 1], 1, {}, "since s is constant"),
         ([0, 1, 0], 1, {}, "^s has 3 rows but needs 4"),
         (np.ones((4, 2)), 1, {}, "^s must be one column"),
         (["a", None, np.nan, pd.NA], 1, {}, "^s has 3 missing"),
@@ -108,7 +108,7 @@ def test_bad_input_is_named(s, m, options, message):
 
 @pytest.mark.parametrize(
     ("K", "message"),
-    [(np.diag([1.0, 1, 1, -1]), "^K is indefinite"), (np.ones((4, 4)), "vary in fewer than 1")],
+    [(np.diag([1.0, 1, 1, -1]), "^K is indefinite"), (np.ones((4, 4)), "in fewer than 1")],
 )
 def test_unusable_kernels_are_refused(K, message):
     with pytest.raises(ValueError, match=message):

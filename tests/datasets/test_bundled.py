@@ -57,7 +57,7 @@ def test_bad_settings_are_named(bad):
 
 
 def test_the_stored_curves_are_what_todays_estimators_give(adult):
-    """Otherwise run benchmarks/peers.py again."""
+    """Otherwise run tools/benchmarks/peers.py again."""
     points = datasets.load_peer_curves().query("n_train == 1000 and split == 0 and step == 4")
     stored = points[points["criterion"] == "statistical_parity"].set_index("method")["error"]
     X, y, s = adult.X_train[:1000], adult.y_train[:1000], adult.S_train["sex"][:1000]

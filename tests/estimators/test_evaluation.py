@@ -133,7 +133,7 @@ def test_a_group_with_no_positive_rows_is_left_out_with_a_warning():
 
 @pytest.mark.parametrize("discrete", [True, False])
 def test_a_constant_attribute_is_a_warning_and_no_clean_bill(discrete):
-    with pytest.warns(fb.FairnessWarning, match="one value in these rows"):
+    with pytest.warns(fb.FairnessWarning, match="have one value of"):
         table = fb.audit(X[:, 1], X[:, 0], sensitive_features=0 * s, discrete_sensitive=discrete)
     assert np.isnan(table["value"][1])
 

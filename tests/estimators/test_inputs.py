@@ -191,15 +191,15 @@ def test_missing_values_give_one_error_with_their_count(argument, hole, containe
         ({"S": "sex"}, "not a column's name"),
         ({"S": pd.DataFrame(index=range(150))}, "no columns"),
         ({"S": s[1:]}, "149 rows but needs 150"),
-        ({"S": np.ones(150)}, "column 's' is constant"),
-        ({"S": s * y, "criterion": "equalized_odds"}, "among the rows with y = 0 is constant"),
-        ({"y": X[:, 0], "criterion": "equalized_odds"}, "y is continuous"),
-        ({"y": np.ones(150)}, "y is constant"),
+        ({"S": np.ones(150)}, "attribute 's' is constant"),
+        ({"S": s * y, "criterion": "equalized_odds"}, "in the class 0 is constant"),
+        ({"y": X[:, 0], "criterion": "equalized_odds"}, "target is continuous"),
+        ({"y": np.ones(150)}, "target is constant"),
         ({"X": pd.DataFrame(X), "S": pd.Series(s)[::-1]}, "indexes of X and sensitive_features"),
         ({"y": pd.Series(y), "S": pd.Series(s, range(1, 151))}, "indexes of y and sensitive_f"),
         ({"X": pd.DataFrame(X).assign(job="cook").rename(columns=str)}, r"text in .*\['job'\]"),
         ({"X": np.ones((150, 2))}, "do not vary"),
-        ({"X": np.ones((150, 2)), **PAPER}, "vary in fewer than 1"),
+        ({"X": np.ones((150, 2)), **PAPER}, "in fewer than 1"),
         ({"X": X[:, :1] > 0.7}, "No fair direction is left"),
         ({"X": X[:, :2], "y": X[:, 1], "kernel": "linear", "n_components": 3}, "in fewer than 3"),
         ({"fair_on": "test"}, "fair_on must be one of"),
@@ -250,7 +250,7 @@ def test_the_units_of_y_change_nothing_or_are_refused(cls):
     for unit in (1e-95, 1e95):
         assert_allclose(predict(unit), predict(1), rtol=1e-7)
     for unit in (1e-200, 1e-140, 1e140, 1e160):
-        with pytest.raises(ValueError, match=r"y has a range of .* Change its units"):
+        with pytest.raises(ValueError, match=r"target has a range of .* Change its units"):
             predict(unit)
 
 
@@ -290,17 +290,17 @@ def test_a_group_of_one_row_is_named():
 @pytest.mark.parametrize("target", [y, X[:, 0]])
 @pytest.mark.parametrize("geometry", ["rkhs", "data"])
 def test_an_attribute_equal_to_the_target_is_a_warning(target, geometry):
-    assert "all but determines y" in warnings_of(y=target, S=target, geometry=geometry)[0]
+    assert "all but determined by" in warnings_of(y=target, S=target, geometry=geometry)[0]
 
 
 def test_an_epsilon_that_does_nothing_is_a_warning():
-    assert "epsilon=0.5 does nothing" in warnings_of(epsilon=0.5)[0]
+    assert "ε = 0.5 does nothing" in warnings_of(epsilon=0.5)[0]
 
 
 def test_the_papers_method_warns_of_too_wide_a_kernel_and_the_default_is_fair_with_it():
     message, result = warnings_of(gamma=1e-6, **PAPER)
     assert f"training correlation of {correlation(result, s):.3f}" in message
-    assert 'fair_on="left_out"' in message
+    assert "fair_on='left_out'" in message
     assert "y has 0 informative direction(s)" in message
     assert correlation(features(gamma=1e-6), s) < 0.05 < 0.2 < correlation(result, s)
 

@@ -6,21 +6,18 @@ from numpy.testing import assert_allclose
 from sklearn.base import BaseEstimator
 
 import fairlearnbook as fb
-from fairlearnbook.estimators.interface import Scorer, Task, Turnable
+from fairlearnbook.estimators.interface import Scorer, Task
 
 X = np.tile([[1.0, 1], [1, -1], [-1, 1], [-1, -1]], (10, 1))
 s, y = X[:, 0], X.sum(axis=1)
 
 
-class ByHand(Turnable, BaseEstimator):
+class ByHand(BaseEstimator):
     """The unit direction at the angle α from the second axis. It has no kernel and no solver."""
 
     def fit(self, X, y):
         self.angles_ = np.array([np.pi / 4])
         return self
-
-    def with_epsilon(self, epsilon):
-        raise NotImplementedError
 
     def _scorer(self, X):
         def scores(epsilons):

@@ -144,7 +144,7 @@ def test_a_fitted_model_is_not_changed_by_a_setting_until_it_is_fitted_again():
     [
         ({"equalise": "rates"}, "equalise must be one of"),
         ({"eta": "best"}, "eta, unless it is 'auto', must be a positive number"),
-        ({"S": s * y, "criterion": "equalized_odds"}, "among the rows with y = 0 is constant"),
+        ({"S": s * y, "criterion": "equalized_odds"}, "in the class 0 is constant"),
         ({"X": np.ones((300, 2))}, "do not vary"),
         ({"X": np.full((300, 2), 0.1), "kernel": "linear"}, "do not vary"),
         ({"kernel": "sigmoid"}, "indefinite"),

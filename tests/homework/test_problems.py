@@ -163,5 +163,27 @@ def test_each_of_chapters_1_to_8_has_two():
     assert {f"{chapter}.{letter}" for chapter in range(1, 9) for letter in "ab"} <= set(POSERS)
 
 
-def test_a_variant_gives_the_same_numbers_on_every_computer():
-    assert problem("1.a", "2027").solution == "covariance = -7.0\nt = 2.125"
+#: What the variant 2027 has drawn since the problems were released. A teacher may set it again.
+DRAWS = {
+    "1.a": "covariance = -7.0\nt = 2.125",
+    "1.b": "t = 1.571429\nvariance = 10.714286",
+    "2.a": "shadow = [-2.5, -1.0, -0.5]\nangle = 42.951978",
+    "2.b": "angles = [41.185925, 57.994617]\ndistance = 0.847998",
+    "3.a": "on_g = 0.406\non_f = 0.666",
+    "3.b": "angle = 65.556045\nxi = [-0.51423, -0.385673, 0.766044]",
+    "4.a": "to_fair = 0.841665\nto_predictive = 0.401686",
+    "4.b": "epsilon = 0.521607\nto_fair = 0.853186",
+    "5.a": "angle = 31.09093\ncovariance = 1.333333",
+    "5.b": "value = -3.325698\nlength = 3.920336",
+    "6.a": "between = 32.0\ntau = 7.096774",
+    "6.b": "t = -0.764706\ntau = 1.77",
+    "7.a": "parity = 0.390625\nopportunity = 0.25",
+    "7.b": "fair_part = [-2.6, -1.2, 1.0]\nangle = 35.841151",
+    "8.a": "mean = 3.6\nspread = 2.683282",
+    "8.b": "nu = 5.884615\nlam = 0.556213",
+}
+
+
+@each_problem
+def test_a_variant_gives_the_same_numbers_on_every_computer_and_in_every_release(label):
+    assert problem(label, "2027").solution == DRAWS[label]

@@ -14,7 +14,7 @@ import teachers
 from book_files import NOTEBOOKS
 from nbgrader.api import Gradebook
 
-from fairlearnbook.cli import main
+from fairlearnbook._cli.commands import main
 from fairlearnbook.homework.problems import problem
 
 pytestmark = pytest.mark.slow

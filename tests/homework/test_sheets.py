@@ -6,11 +6,12 @@ import nbformat
 import pytest
 import teachers
 from book_files import NOTEBOOKS, cells
+from running import Run, marks
 from teachers import FIRST, FUNCTION, NUMBER, code, replied, ticked, words
 
-from fairlearnbook.cli import main
+from fairlearnbook._cli.commands import main
 from fairlearnbook.exercises.keys import KEYS
-from fairlearnbook.homework import alone
+from fairlearnbook.homework.items import OPENING_CODE
 from fairlearnbook.homework.problems import POSERS
 from fairlearnbook.homework.sheet import sheet
 from fairlearnbook.homework.shelf import Shelf
@@ -18,22 +19,8 @@ from fairlearnbook.homework.shelf import Shelf
 SHELF = Shelf()
 BOOK = SHELF.book
 ITEMS = {label: SHELF.item(label, "2027") for label in [*BOOK, *POSERS]}
-SOLUTION = re.compile(r"### BEGIN SOLUTION.*### END SOLUTION", flags=re.S)
+STATED = {"8": r"\\xi(_i)? = \(\\gamma"}
 ELSEWHERE = r"Step \d|explorer|above[.,]|chapter|Reset the form|six people|example"
-
-
-def marks(notebook, solved=True):
-    """The points of the test cells that raise no error. Explorers are left out, to save time."""
-    names, total = {"_ih": []}, 0
-    for cell in notebook.cells:
-        if cell.cell_type == "code" and "fb.explorers" not in cell.source:
-            names["_ih"].append(cell.source if solved else SOLUTION.sub("", cell.source))
-            try:
-                exec(names["_ih"][-1], names)
-            except AssertionError:
-                continue
-            total += cell.metadata.nbgrader.get("points", 0)
-    return total
 
 
 def homework(folder, *options):
@@ -63,20 +50,16 @@ def test_the_solution_gets_every_mark_and_the_blank_gets_none(label):
 
 @pytest.mark.parametrize("label", BOOK)
 def test_an_exercise_stands_alone(label):
-    for old in alone.NOTES.get(label, {}).get("reword", {}):
-        assert len(alone.phrase(old).findall(BOOK[label].statement)) == 1, old
     item = ITEMS[label]
-    assert "fb.explorers" in item.setup or not re.findall(ELSEWHERE, item.statement)
+    assert "explorers." in item.setup or not re.findall(ELSEWHERE, item.statement)
     for equation in re.findall(r" \((\d+)\)", item.statement):
-        assert f"tag{{{equation}}}" in item.statement or f"({equation})" in item.background
+        assert f"({equation})" in item.background or re.search(STATED[equation], item.statement)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("label", ["0.1", "9.1"])
 def test_a_sheets_explorer_shows_the_answer_that_the_key_wants(label):
-    names = {}
-    exec(ITEMS[label].setup.replace("fb.explorers", "explorer = fb.explorers"), names)
-    explorer = names["explorer"]
+    explorer = Run(sources=[f"{OPENING_CODE}\n{ITEMS[label].setup}"]).values[-1]
     if label == "9.1":
         explorer.controls["turn"].value = 50
         assert KEYS["halfway_gap"].mark(explorer.numbers["gap in selection rate"])[0] == "✓"
@@ -210,7 +193,7 @@ def test_a_teachers_copy_of_a_chapter_gives_their_wording_and_not_their_answers(
     answered = ticked('predicted = [20, 36.9, 36.9]\ncheck("clipped_angles", predicted)')
     edited = [answered if "predicted = [..." in c.source else c for c in cells(NOTEBOOKS[3])]
     for cell in edited:
-        cell.source = cell.source.replace("Write equation (8).", "Écrivez (8).")
+        cell.source = cell.source.replace("Return the vectors", "Écrivez (8).")
     own = teachers.write(tmp_path / NOTEBOOKS[3].name, *edited)
     mine, the_books = (Shelf(own).item(label, "") for label in ("3.4", "3.1"))
     assert mine.statement.startswith("Écrivez (8).")

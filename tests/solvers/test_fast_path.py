@@ -21,7 +21,7 @@ from support import (
 from fairlearnbook import FairKernelTransformer, mbasis, principal_pairs
 from fairlearnbook._solvers import kernels, krylov
 
-pytestmark = pytest.mark.filterwarnings("ignore:Even at epsilon=1")
+pytestmark = pytest.mark.filterwarnings("ignore:Even at .* 1")
 
 
 def fit(X, y, S, **options):

@@ -38,7 +38,7 @@ def test_literal_algorithms_match_the_authors(case):
     assert_matches(case, angles, [K @ E for E in Es], [K_test @ E for E in Es])
 
 
-@pytest.mark.filterwarnings("ignore:Even at epsilon=1")
+@pytest.mark.filterwarnings("ignore:Even at .* 1")
 @pytest.mark.parametrize(("n_landmarks", "route"), [(None, "krylov"), (400, "landmarks")])
 def test_fast_path_matches_the_authors(case, n_landmarks, route):
     model = FairKernelTransformer(

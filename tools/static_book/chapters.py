@@ -16,6 +16,7 @@ import numpy as np
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from fairlearnbook._chapters.conventions import EXERCISE, NOTEBOOK_ONLY, checks_in, tags
 from fairlearnbook.exercises.keys import KEYS
 from fairlearnbook.exercises.marking import BLANK, Code, Value
 from fairlearnbook.explorers import Explorer
@@ -46,7 +47,7 @@ def write_chapter(path: Path, source: Path) -> None:
         if index in explorers:
             folder = f"_static/states/{chapter}-{index}"
             notebook.cells += _explorer_cells(cell, explorers[index], source, folder)
-        elif "exercise" in tags(cell):
+        elif EXERCISE in tags(cell):
             notebook.cells += _exercise_cells(cell)
         else:
             notebook.cells.append(cell)
@@ -54,18 +55,14 @@ def write_chapter(path: Path, source: Path) -> None:
     nbformat.write(notebook, source / "notebooks" / path.name)
 
 
-def tags(cell: NotebookNode) -> list[str]:
-    return list(cell.metadata.get("tags", []))
-
-
 def shown_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if "notebook-only" not in tags(cell)]
+    return [cell for cell in notebook.cells if NOTEBOOK_ONLY not in tags(cell)]
 
 
 def exercise_key(cell: NotebookNode) -> tuple[str, Value | Code]:
     """The name of the exercise that this cell checks, and its key."""
-    (name,) = re.findall(r'check\("(\w+)"', cell.source)
-    return name, KEYS[name]
+    (check,) = checks_in(cell)
+    return check.name, KEYS[check.name]
 
 
 def run_explorers(cells: list[NotebookNode]) -> Iterator[tuple[int, Explorer]]:
@@ -97,20 +94,21 @@ def _explorer_cells(
         del cell.outputs[at]
         return [cell, new_markdown_cell(FORM_NOTE)]
     del cell.outputs[at:]
-    return [cell, new_markdown_cell(explorer_html(explorer, source / folder, f"../{folder}"))]
+    html = explorer_html(explorer, cell.id, source / folder, f"../{folder}")
+    return [cell, new_markdown_cell(html)]
 
 
 def _exercise_cells(cell: NotebookNode) -> list[NotebookNode]:
     name, key = exercise_key(cell)
     if isinstance(key, Value):
-        return [new_markdown_cell(_answer_form(name, key))]
+        return [new_markdown_cell(answer_form(name, key))]
     if _printed(cell) == [BLANK]:
         cell.outputs = []
     return [cell, new_markdown_cell(CODE_NOTE)]
 
 
-def _answer_form(name: str, key: Value) -> str:
-    """A form for docs/site/web/answers.js. Each reply is the one that ``check`` would print."""
+def answer_form(name: str, key: Value) -> str:
+    """A form for site/web/answers.js. Each reply is the one that ``check`` would print."""
     marking = {
         "answers": [(np.ravel(known).tolist(), tol, reply) for known, tol, reply in key.replies()],
         "otherwise": key.mark(np.full(np.shape(key.right), np.inf)),

@@ -27,7 +27,7 @@ def book_html(notebooks: list[Path], katex: Path) -> str:
         code_licence=markdown_html(_text("LICENSE")),
         version=fairlearnbook.__version__,
         code_style=CODE_STYLE,
-        script=bundle.script(str(ROOT / "docs" / "site" / "web" / "print")),
+        script=bundle.script(str(ROOT / "tools" / "site" / "web" / "print")),
         fonts=FONTS.as_uri(),
         katex=katex.as_uri(),
     )

@@ -1,6 +1,5 @@
 """A stored notebook as a chapter on paper. What was folded moves to the back of the book."""
 
-import re
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
@@ -9,15 +8,13 @@ import nbformat
 import numpy as np
 from nbformat import NotebookNode
 
+from fairlearnbook._chapters.conventions import EXERCISE, FOLD, headings, is_solution, tags
 from fairlearnbook.exercises.marking import BLANK, Value
 from fairlearnbook.explorers.view import NO_KERNEL
 
-from .chapters import exercise_key, shown_cells, tags
+from .chapters import exercise_key, shown_cells
 from .print_markup import code_html, markdown_html
 
-FOLD = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.S)
-HEADING = re.compile(r"^(#{1,3}) (.+)$", re.M)
-EXERCISE_NUMBER = re.compile(r"\w+\.\d+(?= )")
 STILL = '<p class="still">A still picture of an explorer. In the notebook you can move it.</p>'
 #: A listing or an output of more lines than this may run over the end of a page.
 SHORT = 14
@@ -52,13 +49,13 @@ class _Reader:
     """Goes through the cells in order, and remembers which section and exercise it is in."""
 
     def __init__(self, chapter: Chapter) -> None:
-        self.chapter, self.section = chapter, ""
+        self.chapter, self.section, self.number = chapter, "", ""
         self.answer = ""  # what the exercise's box would accept, until its solution is written
 
     def cell(self, cell: NotebookNode) -> str:
         if cell.cell_type == "markdown":
             return self._markdown(cell.source)
-        if "exercise" in tags(cell):
+        if EXERCISE in tags(cell):
             _, key = exercise_key(cell)
             if isinstance(key, Value):
                 self.answer = _answer(key)
@@ -67,7 +64,7 @@ class _Reader:
         texts = [output.get("data", {}).get("text/plain") for output in cell.outputs]
         for output in _merged(cell.outputs):
             html += self._output(output, STILL if NO_KERNEL in texts else "")
-        return f'<div class="exercise">{html}</div>' if "exercise" in tags(cell) else html
+        return f'<div class="exercise">{html}</div>' if EXERCISE in tags(cell) else html
 
     def _output(self, output: NotebookNode, caption: str) -> str:
         data = output.get("data", {})
@@ -86,18 +83,17 @@ class _Reader:
             return self._prose(text)
         html = self._prose(text[: fold.start()])
         summary, body = fold.groups()
-        number = EXERCISE_NUMBER.match(self.section)
-        label = f"Exercise {number[0]}" if number else f"{summary}, in “{self.section}”"
-        if summary == "Solution":
+        label = f"Exercise {self.number}" if self.number else f"{summary}, in “{self.section}”"
+        if is_solution(fold):
             body, self.answer = self.answer + body, ""
         html += self._fold("hints" if summary == "Hint" else "solutions", summary, label, body)
         return html + self._markdown(text[fold.end() :])
 
     def _prose(self, text: str) -> str:
-        for level, heading in HEADING.findall(text):
-            self.section = heading
-            if level == "#":
-                self.chapter.title = heading.replace("'", "’")  # as the typesetting does
+        for heading in headings(text):
+            self.section, self.number = heading.text, heading.number
+            if heading.level == 1:
+                self.chapter.title = heading.text.replace("'", "’")  # as the typesetting does
         return markdown_html(text)
 
     def _fold(self, part: str, summary: str, label: str, body: str) -> str:

@@ -17,7 +17,7 @@ class PrintError(Exception):
 def print_book(page: Page, html: str) -> PdfWriter:
     """Print twice: once to see where everything falls, and again with the page numbers.
 
-    The functions that it calls in the page are in docs/site/web/print.js.
+    The functions that it calls in the page are in site/web/print.js.
     """
     with TemporaryDirectory() as folder:
         file = Path(folder, "book.html")

@@ -3,19 +3,16 @@
 from pathlib import Path
 from typing import Any
 
-from .quizzes import SOURCE, Question, load_quizzes
+from .quizzes import Question, load_quizzes
 from .templating import fill
 
-#: What comes before this line in the source opens the site's page too.
-ON_THE_SITE = "<!-- on the site -->"
 #: A little over half of the second decimal place, since two places are enough.
 TOLERANCE = 0.006
 
 
 def marking_page() -> str:
-    """The Markdown that takes the place of docs/quizzes.md."""
-    opening, _ = SOURCE.read_text(encoding="utf-8").split(ON_THE_SITE)
-    return opening + fill("quiz_marking.md", quizzes=load_quizzes().values(), key=_key)
+    """The Markdown of the page on which every quiz marks itself."""
+    return fill("quiz_marking.md", quizzes=load_quizzes().values(), key=_key)
 
 
 def write_handouts(site: Path) -> None:
@@ -32,6 +29,6 @@ def write_handouts(site: Path) -> None:
 
 
 def _key(question: Question) -> dict[str, Any]:
-    """A key for docs/site/web/answers.js. In place of each reply it has the reply's name."""
+    """A key for site/web/answers.js. In place of each reply it has the reply's name."""
     answers = [([answer.value], TOLERANCE, answer.label) for answer in question.answers]
     return {"answers": answers, "otherwise": "hint"}

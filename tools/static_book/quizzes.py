@@ -1,27 +1,23 @@
-"""The exit quizzes, read from their only source, docs/quizzes.md.
+"""The exit quizzes, each read from its file in notebooks/quizzes.
 
-Every text is Markdown with maths between dollar signs. ``as_html`` makes it ready for MathJax.
+Every text is Markdown with maths between dollar signs.
 """
 
 import re
 from dataclasses import dataclass
 from fractions import Fraction
-from html import escape
 from pathlib import Path
 
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
+from fairlearnbook._chapters.conventions import FOLD
 
-SOURCE = Path(__file__).parents[2] / "docs" / "quizzes.md"
+FOLDER = Path(__file__).parents[2] / "notebooks" / "quizzes"
 
-_HEADING = re.compile(r"\[(.+)\]\(\.\./notebooks/(\w+)\.ipynb\)")
-_FOLD = re.compile(r"(.*?)<details><summary>(Answer|Misconceptions)</summary>(.*?)</details>", re.S)
+_HEADING = re.compile(r"# \[(.+)\]\(\.\./(\w+)\.ipynb\)")
 _QUESTION = re.compile(r"\*\*(\d+)\.\*\* (.+)")
 _OPTION = re.compile(r"(\([a-z]\)) (.+)")
 _REPLY = re.compile(r"\*\*(\([a-z]\)|−?[\d./]+)\*\* (Right|Wrong)\. (.+)")
 _HINT = re.compile(r"\*\*Hint\*\* (.+)")
 _MISCONCEPTION = re.compile(r"\*\*False:\*\* (.+) \*\*True:\*\* (.+)")
-_MARKDOWN = MarkdownIt().use(dollarmath_plugin, renderer=lambda tex, _: rf"\({escape(tex)}\)")
 
 
 @dataclass(frozen=True)
@@ -79,30 +75,25 @@ class Quiz:
         return self.notebook.partition("_")[0]
 
 
-def load_quizzes(source: Path = SOURCE) -> dict[str, Quiz]:
+def load_quizzes(folder: Path = FOLDER) -> dict[str, Quiz]:
     """Each quiz by its chapter, such as "03" or "B", in the book's order."""
-    _, *sections = re.split(r"^## ", source.read_text(encoding="utf-8"), flags=re.M)
     quizzes = {}
-    for section in sections:
-        heading, _, body = section.partition("\n")
+    for path in sorted(folder.glob("*.md")):
+        heading, _, body = path.read_text(encoding="utf-8").partition("\n")
         try:
             quiz = _quiz(heading, body)
         except ValueError as error:
-            raise ValueError(f"{source.name}, under {heading}: {error}") from None
+            raise ValueError(f"The quiz {path.name}: {error}") from None
         quizzes[quiz.chapter] = quiz
     return quizzes
 
 
-def as_html(text: str) -> str:
-    """One of the texts as HTML, with each formula in a span of the class "math"."""
-    return str(_MARKDOWN.renderInline(text))
-
-
 def _quiz(heading: str, body: str) -> Quiz:
-    title, notebook = _read(_HEADING, heading, "[Title](../notebooks/NAME.ipynb)")
+    title, notebook = _read(_HEADING, heading, "# [Title](../NAME.ipynb)")
     questions: list[Question] = []
     misconceptions: list[Misconception] = []
-    for before, kind, folded in _FOLD.findall(body):
+    *parts, rest = FOLD.split(body)
+    for before, kind, folded in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         if kind == "Answer":
             questions.append(_question(len(questions) + 1, before, folded))
             continue
@@ -110,8 +101,8 @@ def _quiz(heading: str, body: str) -> Quiz:
             raise ValueError(f"this has no folded answer: {before.strip()}")
         form = "**False:** ... **True:** ..."
         misconceptions += [Misconception(*_read(_MISCONCEPTION, i, form)) for i in _items(folded)]
-    if rest := _FOLD.sub("", body).strip():
-        raise ValueError(f"this has no folded answer: {rest}")
+    if rest.strip():
+        raise ValueError(f"this has no folded answer: {rest.strip()}")
     return Quiz(title, notebook, tuple(questions), tuple(misconceptions))
 
 

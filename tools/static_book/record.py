@@ -5,24 +5,24 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from fairlearnbook.explorers import Explorer, bundle
+from fairlearnbook.explorers.remote import Remote
 
 
-def explorer_html(explorer: Explorer, folder: Path, url: str) -> str:
-    """The explorer for docs/site/web/site.js, over its picture. ``url`` must lead to ``folder``."""
-    picture, state = explorer._picture._repr_mimebundle_()["text/html"], explorer._state()
-    if not explorer._scene:
-        state = record(explorer, folder) | {"recording": url}
-    given = f'<script type="application/json">{bundle.literal(state | {"rests": 0})}</script>'
-    return f'<div class="explorer mathjax_ignore">{given}{picture}</div>'
+def explorer_html(explorer: Explorer, name: str, folder: Path, url: str, task: str = "") -> str:
+    """The explorer for site/web/site.js, over its picture. ``url`` must lead to ``folder``."""
+    remote = Remote(explorer)
+    picture = remote.still()
+    state = remote.state() if remote.scene else record(remote, folder, url)
+    state["spec"]["task"] = task or state["spec"]["task"]
+    given = f'<script type="application/json">{bundle.literal(state)}</script>'
+    return f'<div class="explorer mathjax_ignore" id="explorer-{name}">{given}{picture}</div>'
 
 
-def record(explorer: Explorer, folder: Path) -> dict[str, Any]:
+def record(remote: Remote, folder: Path, url: str) -> dict[str, Any]:
     """Store the states as recorded.js reads them. Return the first, with each slider as steps."""
-    state = explorer._state()
-    stops = {control["name"]: _stops(explorer, control) for control in state["controls"]}
+    state = remote.state()
+    stops = {control["name"]: list(remote.stops(control)) for control in state["controls"]}
     start = {name: stops[name].index(value) for name, value in state["values"].items()}
     controls = [
         control | {"start": start[control["name"]]} | _as_steps(control, stops[control["name"]])
@@ -30,7 +30,7 @@ def record(explorer: Explorer, folder: Path) -> dict[str, Any]:
     ]
     backdrops: list[dict[str, Any]] = []
     folder.mkdir(parents=True)
-    for name, states in _sweeps(explorer, stops):
+    for name, states in _sweeps(remote, stops):
         backdrop = states[0]["backdrop"]
         if backdrop not in backdrops:
             _write(folder / f"backdrop-{len(backdrops)}", backdrop)
@@ -39,17 +39,9 @@ def record(explorer: Explorer, folder: Path) -> dict[str, Any]:
         _write(
             folder / name, {"backdrop": f"backdrop-{backdrops.index(backdrop)}", "frames": frames}
         )
-    explorer.reset()
+    remote.move(state["values"])
     frame = state["frame"] | {"values": start}
-    return state | {"controls": controls, "values": start, "frame": frame}
-
-
-def _stops(explorer: Explorer, control: dict[str, Any]) -> list[float]:
-    """The positions of a control that are recorded."""
-    if control["kind"] != "slider":
-        return list(range(len(control["labels"])))
-    every = np.arange(control["min"], control["max"] + control["step"] / 2, control["step"])
-    return list(explorer._recorded.get(control["name"], every.round(9).tolist()))
+    return state | {"controls": controls, "values": start, "frame": frame, "recording": url}
 
 
 def _as_steps(control: dict[str, Any], stops: list[float]) -> dict[str, Any]:
@@ -60,17 +52,17 @@ def _as_steps(control: dict[str, Any], stops: list[float]) -> dict[str, Any]:
 
 
 def _sweeps(
-    explorer: Explorer, stops: dict[str, list[float]]
+    remote: Remote, stops: dict[str, list[float]]
 ) -> Iterator[tuple[str, list[dict[str, Any]]]]:
     """For each setting of the other controls, a name and the states along the first control."""
     first, *others = stops
-    slow_first = sorted(others, key=lambda name: name not in explorer._backdrop_controls)
+    slow_first = sorted(others, key=lambda name: name not in remote.slow_controls)
     for setting in product(*(range(len(stops[name])) for name in slow_first)):
         fixed, states = dict(zip(slow_first, setting, strict=True)), []
         for index in range(len(stops[first])):
             indices = fixed | {first: index}
-            explorer._move({name: stops[name][i] for name, i in indices.items()})
-            state = explorer._state()
+            remote.move({name: stops[name][i] for name, i in indices.items()})
+            state = remote.state()
             states.append(state | {"frame": state["frame"] | {"values": indices}})
         yield "-".join(["at", *(str(fixed[name]) for name in others)]), states
 

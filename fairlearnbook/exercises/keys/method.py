@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.linalg import solve
 from numpy.random import Generator
-from scipy.linalg import eigh
 
 from ...core.checks import Array
-from ...core.sdr import centre_within
+from ...core.sdr import centre_within, eigh_of_pair
 from ...core.subspaces import orthonormal_basis
 from ..marking import Code, Value, direction
 from .inputs import groups, size, two_vectors_and_a_gram, variance
@@ -71,7 +70,7 @@ def _scatters(rng: Generator) -> tuple[Array, Array, float]:
 
 
 def _eigenvectors(total: Array, within: Array, eta: float) -> Array:
-    return np.asarray(eigh(total, within + eta * np.eye(len(total)))[1])
+    return eigh_of_pair(total, within + eta * np.eye(len(total)))[1]
 
 
 def _ridge(Pi: Array, r: Array, penalty: float) -> Array:

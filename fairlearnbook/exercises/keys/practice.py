@@ -1,10 +1,10 @@
 """Exercises on experiments, the limits of the guarantee, and the reader's own data."""
 
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import ndtr
 
 from ...core.checks import Array
 from ..marking import Code, Value
@@ -101,7 +101,7 @@ KEYS: dict[str, Code | Value] = {
         },
     ),
     "threshold_gap": Value(
-        ndtr(0.5) - ndtr(1),
+        NormalDist().cdf(0.5) - NormalDist().cdf(1),
         "Each rate is 1 − Φ(threshold / standard deviation).",
         {
             "The size is right. Below the mean, which group is selected more often?": 0.15,

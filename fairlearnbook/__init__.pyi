@@ -1,0 +1,30 @@
+from . import datasets as datasets
+from . import exercises as exercises
+from . import explorers as explorers
+from . import plotting as plotting
+from .core.fair_ridge import fair_ridge as fair_ridge
+from .core.gaussian_process import gp_posterior as gp_posterior
+from .core.mbasis import mbasis as mbasis
+from .core.proposition import uncorrelated_directions as uncorrelated_directions
+from .core.sdr import sdr as sdr
+from .core.sdr import slice_labels as slice_labels
+from .core.subspaces import canonical_angles as canonical_angles
+from .core.subspaces import orthonormal_basis as orthonormal_basis
+from .core.subspaces import projector as projector
+from .core.theorem import PrincipalPairs as PrincipalPairs
+from .core.theorem import principal_pairs as principal_pairs
+from .estimators.diagnostics import FairnessWarning as FairnessWarning
+from .estimators.diagnostics import NewCategoryWarning as NewCategoryWarning
+from .estimators.gp import FairGPClassifier as FairGPClassifier
+from .estimators.gp import FairGPRegressor as FairGPRegressor
+from .estimators.ridge import FairRidgeClassifier as FairRidgeClassifier
+from .estimators.ridge import FairRidgeRegressor as FairRidgeRegressor
+from .estimators.transformer import FairKernelTransformer as FairKernelTransformer
+from .evaluation.scoring import fair_scorer as fair_scorer
+from .evaluation.tables import audit as audit
+from .evaluation.tables import tradeoff as tradeoff
+from .own_data.analysis.encoder import CategoryEncoder as CategoryEncoder
+from .own_data.analysis.result import Analysis as Analysis
+from .own_data.analysis.run import analyse_table as analyse_table
+
+__version__: str

@@ -1,0 +1,1 @@
+"""The notebooks as files, and their conventions. It needs only the standard library."""

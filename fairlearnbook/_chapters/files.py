@@ -1,0 +1,63 @@
+"""Finding and reading notebooks: the book's own, and a teacher's."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from .conventions import tags, text
+
+Notebook = dict[str, Any]
+BUNDLED = Path(__file__).parents[1] / "_notebooks"  # only a wheel has this folder
+
+
+class Refusal(ValueError):
+    """A command cannot be carried out as given. The message says what to change."""
+
+
+def source_folder() -> Path:
+    return BUNDLED if BUNDLED.is_dir() else Path(__file__).parents[2] / "notebooks"
+
+
+def notebooks_at(place: Path) -> list[Path]:
+    """The notebooks in a folder, or else this one notebook."""
+    if not place.exists():
+        raise Refusal(f"There is no folder or notebook at {place}.")
+    found = sorted(place.glob("[!.]*.ipynb")) if place.is_dir() else [place]
+    if not found:
+        raise Refusal(f"There are no notebooks in {place}.")
+    return found
+
+
+def label(name: str) -> str:
+    """What a chapter is called on the command line: 3 for 03_theorem.ipynb, and A for a."""
+    start = name.removesuffix(".ipynb").partition("_")[0]
+    return str(int(start)) if start.isdecimal() else start.upper()
+
+
+def read(path: Path) -> Notebook:
+    try:
+        notebook = json.loads(path.read_bytes())
+        for cell in notebook["cells"]:
+            text(cell), tags(cell), cell["cell_type"]
+        return {"metadata": {}} | notebook
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise Refusal(f"{path} is not a notebook. Open it in Jupyter, and save it.") from None
+
+
+def as_bytes(notebook: Notebook) -> bytes:
+    return (json.dumps(notebook, indent=1, ensure_ascii=False, sort_keys=True) + "\n").encode()
+
+
+def create(path: Path, content: bytes) -> bool:
+    """Write a new file, and say whether it was new. A file that is there is never touched."""
+    try:
+        stream = path.open("xb")
+    except FileExistsError:
+        return False
+    try:
+        with stream:
+            stream.write(content)
+    except BaseException:  # half a notebook would later pass for the learner's own work
+        path.unlink()
+        raise
+    return True

@@ -1,0 +1,64 @@
+"""What a folder was made to hold. It is remembered there, so that a handout stays a handout."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from .._chapters.conventions import EXERCISE, solution_in, tags
+from .._chapters.files import Notebook, Refusal, label, notebooks_at, read, source_folder
+
+RECORD = "fairlearnbook.json"
+
+
+@dataclass(frozen=True)
+class Choices:
+    """``chapters`` holds the labels of the book's chapters that belong, or is None for all."""
+
+    solutions: bool = True
+    chapters: tuple[str, ...] | None = None
+
+    def select(self, paths: list[Path]) -> list[Path]:
+        return [p for p in paths if self.chapters is None or label(p.name) in self.chapters]
+
+
+def is_book_folder(folder: Path) -> bool:
+    names = [RECORD, *(path.name for path in notebooks_at(source_folder()))]
+    return any((folder / name).exists() for name in names)
+
+
+def remembered(folder: Path) -> Choices | None:
+    """The folder's choices, or None if it holds no copy of the book yet."""
+    if not (folder / RECORD).exists():
+        return Choices(not _looks_like_a_handout(folder)) if is_book_folder(folder) else None
+    with suppress(ValueError):
+        match json.loads((folder / RECORD).read_bytes()):
+            case {"solutions": bool(solutions), "chapters": None}:
+                return Choices(solutions)
+            case {"solutions": bool(solutions), "chapters": list(chapters)}:
+                return Choices(solutions, tuple(label(str(chapter)) for chapter in chapters))
+    raise Refusal(
+        f"{folder / RECORD} is damaged. It should read like "
+        '{"solutions": false, "chapters": ["0", "1", "A"]}, with null for all the chapters.'
+    )
+
+
+def remember(folder: Path, choices: Choices) -> None:
+    """A folder with the whole book needs no record. One that is right is not written again."""
+    record = folder / RECORD
+    if choices != (remembered(folder) if record.exists() else Choices()):
+        record.write_text(json.dumps(asdict(choices)) + "\n", encoding="utf-8")
+
+
+def _looks_like_a_handout(folder: Path) -> bool:
+    """For a folder with no record: it has exercises, renamed or not, and none has a solution."""
+    cells = [cell for notebook in _readable(folder) for cell in notebook["cells"]]
+    return any(EXERCISE in tags(cell) for cell in cells) and not any(map(solution_in, cells))
+
+
+def _readable(folder: Path) -> list[Notebook]:
+    found = []
+    for path in folder.glob("*.ipynb"):
+        with suppress(Refusal, OSError):
+            found.append(read(path))
+    return found

@@ -1,0 +1,14 @@
+from ..own_data.reading.tables import read_table as read_table
+from .bundled import Split as Split
+from .bundled import load_adult as load_adult
+from .bundled import load_adult_table as load_adult_table
+from .bundled import load_communities as load_communities
+from .bundled import load_peer_curves as load_peer_curves
+from .bundled import load_peer_results as load_peer_results
+from .simulated import Simulation as Simulation
+from .simulated import make_applicants as make_applicants
+from .simulated import make_biased_labels as make_biased_labels
+from .simulated import make_curve as make_curve
+from .simulated import make_gaussian as make_gaussian
+from .simulated import make_non_elliptical as make_non_elliptical
+from .simulated import make_student_t as make_student_t

@@ -1,0 +1,1 @@
+"""The tool for a reader's own table: ``reading`` a file, its ``analysis``, and the ``form``."""

@@ -1,0 +1,227 @@
+"""What each column holds, and which of them become features."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_hashable, is_numeric_dtype
+from sklearn.tree import DecisionTreeRegressor
+
+from ...core.messages import Message, Remedy
+from ...core.sdr import MOST_DISCRETE_VALUES
+from ..reading.cells import DATE
+from ..reading.codes import key
+from .choices import Record, Roles
+
+MOST_CATEGORIES = 50
+MOST_FEATURES = 500
+MOST_ENTRIES = 10_000_000
+NEAR_COPY = 0.8
+AS_MISSING = Remedy("read the file with that text in {}", "missing")
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id\d*|uuid|index|key|no|nr|number|row)\.?$)|[a-z]I[dD]$")
+POSTAL_NAME = re.compile(r"(^|[\W_])((zip|plz|fips)([\W_]?code)?|post(al)?[\W_]?code)$", re.I)
+
+
+@dataclass
+class Features:
+    """The feature columns by kind, and the reason for each column that is none."""
+
+    numbers: list[str] = field(default_factory=list)
+    categories: list[str] = field(default_factory=list)
+    unused: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        return self.numbers + self.categories
+
+
+def is_number(column: pd.Series) -> bool:
+    return bool(is_numeric_dtype(column) and not is_bool_dtype(column))
+
+
+class Problems(ValueError):
+    """Its arguments are messages, a line for each."""
+
+    def __str__(self) -> str:
+        return "\n".join(self.args)
+
+
+def refuse(problems: Iterable[str]) -> None:
+    """Raise one error for all the problems that are not empty."""
+    if found := list(filter(None, problems)):
+        heading = [f"{len(found)} columns cannot be used as they are."] * (len(found) > 1)
+        raise Problems(*heading, *found)
+
+
+def why_nested(column: pd.Series) -> str:
+    if column.dtype == object and not all(map(is_hashable, column)):
+        return f"Column {column.name!r} holds lists or records. Flatten it, or leave it out."
+    return ""
+
+
+def why_no_quantity(column: pd.Series) -> str:
+    values = column.dropna().astype(object)
+    words = values[pd.to_numeric(values, errors="coerce").isna()]
+    if words.empty:
+        return ""
+    return Message(
+        f"Column {column.name!r} is marked as a quantity, but has text such as "
+        f"{str(words.iloc[0])!r}.",
+        "mend those cells",
+        Remedy("read the file with another {}", "decimal"),
+        AS_MISSING,
+    )
+
+
+def why_unusable(column: pd.Series, marked: bool, *remedies: Remedy | str) -> str:
+    """``marked`` says that it is known to hold categories. ``remedies`` are for too many."""
+    if is_number(column) and not marked:
+        if np.isinf(column.astype(float)).any():
+            return f"Column {column.name!r} has infinite values. Mend them, or leave it out."
+        return ""
+    values = column.dropna().astype(object)
+    numbers = pd.to_numeric(values, errors="coerce")
+    mostly_numbers = len(values) / 2 < numbers.count() < len(values)
+    if mostly_numbers and numbers.nunique() > MOST_DISCRETE_VALUES and not marked:
+        return Message(
+            f"Column {column.name!r} is mostly numbers, but also has text such as "
+            f"{values[numbers.isna()].iloc[0]!r}.",
+            "mend those cells",
+            AS_MISSING,
+            "leave it out",
+        )
+    if (count := values.nunique()) > MOST_CATEGORIES:
+        many = f"{count:,} different categories, and the limit is {MOST_CATEGORIES}"
+        return Message(f"Column {column.name!r} has {many}.", *remedies)
+    return ""
+
+
+def holds_postal_codes(column: pd.Series) -> bool:
+    values = column.dropna().astype(float)
+    whole = np.isfinite(values).all() and not np.any(values % 1)
+    return bool(POSTAL_NAME.search(str(column.name)) and whole and values.min() >= 100)
+
+
+def about_codes(column: pd.Series) -> Iterator[str]:
+    """A quantity may be codes if it is named so, or is a few long, scattered, whole numbers."""
+    values = np.unique(column.dropna().astype(float))
+    if len(values) < 3 or not np.isfinite(values).all() or np.any(values % 1):
+        return
+    scattered = len(values) <= min(MOST_CATEGORIES, len(column) / 5) < np.ptp(values) / 20
+    never_round = values.min() >= 1000 and np.mean(values % 10 == 0) < 0.5
+    named = str(column.name).casefold().endswith("code") or holds_postal_codes(column)
+    if named or (scattered and never_round):
+        yield Message(
+            f"{column.name!r} is used as a quantity, but may hold codes.",
+            Remedy("if it does, add it to {}", "categories"),
+        )
+
+
+def choose_features(
+    rows: pd.DataFrame, train: pd.Index, roles: Roles, record: Record
+) -> tuple[Features, list[str]]:
+    """Sort the columns by their ``train`` rows, and say what is wrong with any."""
+    features, problems = Features(), []
+    for name, column in rows.items():
+        marked = name in roles.categories or name in roles.quantities
+        if reason := _why_unused(column, column.loc[train], marked, record):
+            features.unused[name] = reason
+            continue
+        remedies = "merge its rare values", "leave it out"
+        problems.append(why_unusable(column, name in roles.categories, *remedies))
+        quantity = is_number(column) and name not in roles.categories and column.nunique() > 1
+        (features.numbers if quantity else features.categories).append(name)
+        if quantity and not marked:
+            record.warnings += about_codes(column)
+    return features, problems
+
+
+def check_size(features: Features, train: pd.DataFrame, n_rows: int) -> None:
+    width = len(features.numbers) + sum(train[name].nunique() for name in features.categories)
+    if width == 0:
+        raise ValueError("No feature is left. The table needs other columns that vary.")
+    if width > MOST_FEATURES or width * n_rows > MOST_ENTRIES:
+        raise ValueError(
+            f"The {n_rows:,} rows would have {width:,} features after encoding. The limits are "
+            f"{MOST_FEATURES} features and {MOST_ENTRIES:,} entries. Leave out columns or rows."
+        )
+
+
+def about_copies(features: pd.DataFrame, y: pd.Series) -> Iterator[str]:
+    for name, column in features.items():
+        if (share := _explained(column, y)) > NEAR_COPY:
+            yield (
+                f"{name!r} alone explains {share:.0%} of the target's variance. If it is a copy of "
+                "the target, or is not known when the decision is made, leave it out."
+            )
+
+
+def about_preparation(features: Features, train: pd.DataFrame, test: pd.DataFrame) -> Iterator[str]:
+    yield (
+        f"Standardised {len(features.numbers)} numeric column(s) and encoded "
+        f"{len(features.categories)} text column(s) as indicators, from the training rows."
+    )
+    for name in features.names:
+        if gaps := train[name].isna().sum() + test[name].isna().sum():
+            filler = "their own category"
+            if name in features.numbers:
+                filler = f"the training median, {train[name].median():g}"
+            yield f"Gave the {gaps:,} missing value(s) of {name!r} {filler}."
+    for name in features.categories:
+        known = set(map(key, train[name].dropna().unique()))
+        if unseen := sum(key(value) not in known for value in test[name].dropna()):
+            yield f"{unseen:,} held-out row(s) have a new {name!r}, which is encoded as zeros."
+
+
+def _why_unused(column: pd.Series, seen: pd.Series, marked: bool, record: Record) -> str:
+    """A column that the reader has ``marked`` as one kind or the other is taken for no ID."""
+    ticked = column.nunique() == 1  # a box on a form: one value, or none
+    if seen.nunique(dropna=not ticked) < 2:
+        reason = "it is constant or empty in the training rows"
+    elif _is_date(seen) and not marked:
+        reason = "it holds dates. Derive a number to use it"
+    elif _is_id(column) and not marked:
+        record.warnings.append(
+            f"{column.name!r} looks like an ID, so it is left out of the features."
+        )
+        return "it looks like an ID"
+    else:
+        return ""
+    record.notes.append(f"Left out {column.name!r}: {reason}.")
+    return reason
+
+
+def _is_date(column: pd.Series) -> bool:
+    if is_datetime64_any_dtype(column):
+        return True
+    return not is_number(column) and all(DATE.fullmatch(str(v)) for v in column.dropna().unique())
+
+
+def _is_id(column: pd.Series) -> bool:
+    """Nearly every value is different, and they are labels or counters, not measurements."""
+    values = column.dropna()
+    if str(column.name).casefold() == "id":
+        return True
+    if len(values) < 20 or values.nunique() < 0.95 * len(values):
+        return False
+    if not is_number(column):
+        digits = values.astype(str).str.isdecimal().all()  # kept as text for their zeros
+        return bool(digits or pd.to_numeric(values, errors="coerce").count() < len(values) / 2)
+    counts_rows = float(values.max()) - float(values.min()) < 1.2 * len(values)
+    return bool(
+        (values.astype(float) % 1 == 0).all() and (counts_rows or ID_NAME.search(str(column.name)))
+    )
+
+
+def _explained(column: pd.Series, y: pd.Series) -> float:
+    """The R² of a coarse step function of this one column."""
+    known = column.notna()
+    column, target = column[known].iloc[:5000], y[known].iloc[:5000]
+    if target.nunique() < 2:
+        return 0.0
+    coded = column if is_number(column) else target.groupby(column.astype(str)).transform("mean")
+    ranks = coded.rank().to_numpy(dtype=float)[:, None]
+    tree = DecisionTreeRegressor(max_leaf_nodes=8, min_samples_leaf=8, random_state=0)
+    return float(tree.fit(ranks, target).score(ranks, target))

@@ -1,0 +1,121 @@
+"""An analysis as HTML, and its figure and tables as files. The reader's text stays text in each."""
+
+import hashlib
+import os
+import re
+from base64 import b64encode
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Protocol
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ...core.messages import Message
+from ...evaluation.measures import RATES
+from ...plotting.lettering import as_svg
+from ...plotting.tradeoffs import summary_figure
+from ..reading.source import origin_of
+from .columns import Problems
+from .wording import for_the_form, shown
+from .yardstick import GUESS
+
+PACKAGES = ("fairlearnbook", "numpy", "pandas", "scikit-learn")
+_SEAL = re.compile(rb"(.*)<!-- fairlearnbook (\w+) -->\n", re.S)
+# A spreadsheet runs these as formulas, also after what another country takes for a separator.
+_FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@＝＋－＠])")
+# And it would turn these into numbers or dates: 02134, 10-19, 1e5, 3/4, 50%.
+_DIGITS = re.compile(r"^(?=[\d.(][-\d\s.,:/%eE+)]*$)")
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, undefined=StrictUndefined
+)
+_TEMPLATES.filters.update(for_the_form=for_the_form, shown=shown)
+
+
+class Reported(Protocol):
+    """The part of an ``Analysis`` that is read here. The templates read the rest."""
+
+    @property
+    def pipeline(self) -> Any: ...
+    @property
+    def target(self) -> str: ...
+    @property
+    def tradeoff(self) -> pd.DataFrame: ...
+    @property
+    def baselines(self) -> pd.DataFrame: ...
+    @property
+    def table(self) -> pd.DataFrame: ...
+
+
+def part(name: str, *arguments: Any) -> str:
+    """One of the macros of parts.html, for a page that has ``style`` and may typeset maths."""
+    html = getattr(_TEMPLATES.get_template("parts.html").module, name)(*arguments)
+    return f'<div class="flb-text-block mathjax_ignore tex2jax_ignore">{html}</div>'
+
+
+def alert(failure: str, error: Exception) -> str:
+    """What failed, and then all that the error says."""
+    first, *more = error.args if isinstance(error, Problems) else [error]
+    return part("alerts", [Message.of(first, lead=failure), *more])
+
+
+def style() -> str:
+    return _TEMPLATES.get_template("parts.css").render()
+
+
+def page(analysis: Reported, chosen_by: str, label_records: str) -> bytes:
+    source = origin_of(analysis.table)
+    html = _TEMPLATES.get_template("report.html").render(
+        title=f"Fairness report: {analysis.target}" + (f", in {source.name}" if source else ""),
+        analysis=analysis,
+        source=source.name if source else "",
+        decisions=analysis.pipeline[-1].equalise == "decisions",
+        figure=b64encode(figure(analysis)).decode("ascii"),
+        chosen_by=str(chosen_by),
+        label_records=str(label_records),
+        versions=", ".join(f"{name} {version(name)}" for name in PACKAGES),
+    )
+    content = html.encode(errors="replace")
+    return content + b"<!-- fairlearnbook %s -->\n" % _digest(content)
+
+
+def figure(analysis: Reported) -> bytes:
+    curve, baselines = analysis.tradeoff, analysis.baselines
+    wanted = ("correlation", *RATES[analysis.pipeline[-1].criterion])
+    metrics = [metric for metric in wanted if (curve["metric"] == metric).any()]
+    guess = baselines.loc[baselines["model"] == GUESS, "error"].iloc[0]
+    return as_svg(summary_figure(curve, metrics, guess))
+
+
+def write(path: str | os.PathLike[str], content: bytes) -> Path:
+    file = Path(path).expanduser()
+    try:
+        if file.exists() and not _is_untouched(file.read_bytes()):
+            raise ValueError(
+                f"{os.fspath(path)!r} exists, and is no report of ours or has been edited since. "
+                "Give the report another name, or move that file."
+            )
+        file.write_bytes(content)
+    except OSError as error:
+        raise ValueError(f"Cannot write {os.fspath(path)!r}: {error.strerror}.") from None
+    return file
+
+
+def _digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest()[:16].encode()
+
+
+def _is_untouched(content: bytes) -> bool:
+    sealed = _SEAL.fullmatch(content)
+    return bool(sealed and _digest(sealed[1]) == sealed[2])
+
+
+def as_csv(table: pd.DataFrame) -> bytes:
+    """An apostrophe goes before any text that a spreadsheet would run, or read as a number."""
+
+    def guarded(cell: object) -> object:
+        return _DIGITS.sub("'", _FORMULA.sub(r"\1'", cell)) if isinstance(cell, str) else cell
+
+    safe = table.astype(object).map(guarded).rename(columns=guarded)
+    return safe.to_csv(index=False).encode("utf-8-sig")

@@ -1,0 +1,121 @@
+"""``Analysis``: what was found, and the ways to take it away."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.pipeline import Pipeline
+
+from ...evaluation.sweep import Sweep
+from . import new_rows
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis:
+    """What ``analyse_table`` found. Print it for a summary.
+
+    Parameters
+    ----------
+    pipeline : Pipeline
+        Fitted at ε = 1, unless ``settings`` gave another. It takes rows of the original table.
+    angles : ndarray of shape (d,)
+        The canonical angles from 𝓖 to 𝓕, in radians, ascending.
+    tradeoff : DataFrame of shape (n_epsilons × n_measures, 8)
+        What the function ``tradeoff`` measured on ``test``.
+    test : DataFrame of shape (n_test, n_columns)
+        The held-out rows, with their groups as they were combined or merged.
+    target : str
+        The target's column.
+    protected : list of str
+        The protected columns of ``test``.
+    notes : list of str
+        What was done.
+    warnings : list of str
+        What to look into.
+    code : str
+        A script that fits the same model. It reads the table too, if ``read_table`` did.
+    verdict : list of str
+        ``baselines``, in words.
+    baselines : DataFrame of shape (4 × n_splits × n_attributes, 6)
+        For each split's ``seed``, each ``attribute`` and each ``model``: the ``error``, and the
+        largest ``correlation`` and ``gap`` in rates that the criterion is about.
+    groups : DataFrame of shape (n_groups × n_measures, 10)
+        Each ``attribute`` and ``group``, and its ``size`` in the whole table. For each ``model``
+        and ``metric``: the held-out ``rows`` that it rests on, its ``value``, a 95% interval from
+        ``low`` to ``high``, and its signed ``difference`` from the other rows.
+    table : DataFrame of shape (n, n_columns)
+        A copy of the table that was analysed.
+    columns : DataFrame of shape (n_columns, 4)
+        Each column's ``role`` and ``kind``, and how many values are ``distinct`` and ``missing``.
+    choices : dict of str
+        Every choice of the analysis, in words.
+    sweep : Sweep
+        The held-out scores behind ``tradeoff``, which the form's explorer draws.
+    """
+
+    pipeline: Pipeline
+    angles: np.ndarray
+    tradeoff: pd.DataFrame
+    test: pd.DataFrame
+    target: str
+    protected: list[str]
+    notes: list[str]
+    warnings: list[str]
+    code: str
+    verdict: list[str]
+    baselines: pd.DataFrame
+    groups: pd.DataFrame
+    table: pd.DataFrame
+    columns: pd.DataFrame
+    choices: dict[str, str]
+    sweep: Sweep
+
+    def __repr__(self) -> str:
+        alarms = [f"Warning: {warning}" for warning in self.warnings]
+        return "\n".join([*self.notes, *self.verdict, *alarms])
+
+    def predict(self, table: Any) -> pd.DataFrame:
+        """Predict for new rows, with a ``FairnessWarning`` for anything that the fit never saw.
+
+        Parameters
+        ----------
+        table : DataFrame of shape (n, n_columns)
+            It needs the features' columns, in any order and letter case, and no others.
+
+        Returns
+        -------
+        DataFrame of shape (n, 1), (n, 2) or (n, 3)
+            The ``prediction``. A classifier adds the positive class's ``score``, which selects a
+            row if it is above 0, and its ``probability`` unless the model is for decisions.
+        """
+        return new_rows.predict(self.pipeline, table, self.table.rename(columns=str), self.columns)
+
+    def report(
+        self,
+        path: str | os.PathLike[str] = "report.html",
+        *,
+        chosen_by: str = "",
+        label_records: str = "",
+    ) -> Path:
+        """Write a report that needs no other file: data, choices, warnings, results and code.
+
+        Parameters
+        ----------
+        path : str or path
+            Where to write the HTML. It replaces no file but an earlier report that nobody edited.
+        chosen_by : str
+            Who chose the criterion, and why. The report says so if this is left empty.
+        label_records : str
+            What the target really records, and how it came to be recorded. Likewise.
+
+        Returns
+        -------
+        Path
+            The file.
+        """
+        from . import report  # it loads matplotlib
+
+        return report.write(path, report.page(self, chosen_by, label_records))

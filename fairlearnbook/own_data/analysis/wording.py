@@ -1,0 +1,59 @@
+"""Messages and numbers for a reader of the form or the report, who sees no Python."""
+
+import numpy as np
+
+from ...core.messages import Message, Remedy, worded
+
+#: The form's field for each argument that it can set.
+FIELDS = {
+    "sheet": "Sheet",
+    "header": "First row",
+    "decimal": "Decimal mark",
+    "missing": "Missing values",
+    "encoding": "Encoding",
+    "target": "Target",
+    "pos_label": "Positive class",
+    "criterion": "Criterion",
+    "random_state": "Seed",
+    "equalise": "Method",
+    "constraint": "Constraint",
+    "small_groups": "Small groups",
+    "fewest": "Small is below",
+    "combine": "Protect combinations",
+    "protected": "Protected",
+    "leave_out": "Leave out",
+    "categories": "Categories",
+    "quantities": "Quantities",
+}
+METHODS = {"scores": "equal scores", "decisions": "equal decisions", "paper": "the paper's"}
+
+
+def for_the_form(said: str) -> str:
+    """A message with the form's fields for its arguments, and no remedy that has no field."""
+    message = Message.of(said)
+    return worded(message.cause, filter(None, map(_clause, message.remedies)))
+
+
+def _clause(remedy: Remedy | str) -> str:
+    if isinstance(remedy, str):
+        return remedy
+    if remedy.argument not in FIELDS:
+        return ""
+    option = METHODS.get(str(remedy.value), str(remedy.value).replace("_", " "))
+    chosen = "" if remedy.value is None else f": {option}"
+    return remedy.clause.format(f"“{FIELDS[remedy.argument]}{chosen}”")
+
+
+def shown(number: float, signed: bool = False, like: float | None = None) -> str:
+    """Three decimals for a rate, and about as many digits for an amount of any size.
+
+    Numbers that are compared share their decimals, if each is shown ``like`` the largest.
+    """
+    if np.isnan(number):
+        return "–"
+    size, sign = abs(number if like is None else like), "+" * signed
+    if size >= 1e9 or 0 < size < 1e-6:
+        return f"{number:{sign}.2e}".replace("-", "−")
+    digits = int(np.floor(np.log10(size))) if size else 0
+    decimals = 3 if 0.01 <= size < 1 or not size else max(2 - digits, 0)
+    return f"{number:{sign}z,.{decimals}f}".replace("-", "−")

@@ -1,0 +1,118 @@
+"""The part of the form that takes the results away: the report, the curve, and predictions."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import ipywidgets as widgets
+import pandas as pd
+
+from ...explorers.controls import choice
+from ..analysis import report
+from ..analysis.result import Analysis
+from ..analysis.run import recorded
+from ..reading.header import unique_names
+from ..reading.options import Options
+from .files import AUTOMATIC, File
+from .transfer import Download, Upload
+
+QUESTIONS = {
+    "chosen_by": "Who chose the criterion, and why?",
+    "label_records": "What does the target really record?",
+}
+
+
+class Downloads:
+    """Everything here is about the analysis that it was last given."""
+
+    _analysis: Analysis
+
+    def __init__(self) -> None:
+        self.answers = {name: _box(question) for name, question in QUESTIONS.items()}
+        self.buttons = {
+            "report": Download("Download the report", self._report),
+            "curve": Download("Download the table", self._curve),
+            "figure": Download("Download the figure", self._figure),
+        }
+        self.predicting: dict[str, Any] = {
+            "new_rows": Upload("Predict for a file of new rows"),
+            "new_sheet": choice("Sheet of new rows", AUTOMATIC),
+            "predictions": Download("Download the predictions", lambda: self._predictions),
+        }
+        self.status = widgets.HTML()
+        self._stem, self._options, self._predictions = "", Options(), ("", b"")
+        self._new: File | None = None
+        self._subject, self._put_aside = "", dict[str, list[str]]()
+        self.predicting["new_rows"].observe(self._take_rows, "value")
+        self.predicting["new_sheet"].observe(lambda _: self._predict(), "value")
+
+    def take(self, analysis: Analysis, name: str, options: Options) -> None:
+        """``name`` is that of the analysed file, and ``options`` are how it was read."""
+        self._analysis, self._stem, self._options = analysis, _stem(name), options
+        self._forget_rows()
+
+    def turn_to(self, name: str) -> None:
+        """The answers are about one file. Put them aside until the reader comes back to it."""
+        boxes = self.answers.values()
+        self._put_aside[self._subject], self._subject = [box.value for box in boxes], name
+        for box, text in zip(boxes, self._put_aside.get(name, [""] * len(boxes)), strict=True):
+            box.value = text
+
+    def _report(self) -> tuple[str, bytes]:
+        answers = {name: box.value for name, box in self.answers.items()}
+        return f"{self._stem}-report.html", report.page(self._analysis, **answers)
+
+    def _curve(self) -> tuple[str, bytes]:
+        return f"{self._stem}-tradeoff.csv", report.as_csv(self._analysis.tradeoff)
+
+    def _figure(self) -> tuple[str, bytes]:
+        return f"{self._stem}-tradeoff.svg", report.figure(self._analysis)
+
+    def _forget_rows(self) -> None:
+        self._new, self.status.value, self.predicting["predictions"].disabled = None, "", True
+        self.predicting["new_sheet"].options = tuple(AUTOMATIC.items())
+        self.predicting["new_sheet"].layout.display = "none"
+
+    def _take_rows(self, _change: object) -> None:
+        for upload in self.predicting["new_rows"].value:
+            self._forget_rows()
+            self._new = File.uploaded(upload)
+            self._predict()
+
+    def _predict(self) -> None:
+        if (file := self._new) is None:
+            return
+        self.predicting["predictions"].disabled = True
+        try:
+            rows = self._read(file)
+            with recorded(alarms := list[str]()):
+                found = self._analysis.predict(rows)
+        except ValueError as error:
+            self.status.value = report.alert(f"Cannot use {file.name!r}.", error)
+            return
+        both = pd.concat([rows, found], axis="columns")
+        both.columns = unique_names(dict(enumerate(both.columns)))
+        self._predictions = f"{_stem(file.name)}-predictions.csv", report.as_csv(both)
+        self.predicting["predictions"].disabled = False
+        done = f"Predicted for the {len(rows):,} rows of {file.name!r}, with the fair model."
+        notes = [done, *rows.attrs["notes"][1:]]
+        self.status.value = report.part("paragraph", notes) + report.part("alerts", alarms)
+
+    def _read(self, file: File) -> pd.DataFrame:
+        """With the analysed file's options. Its numbers, and not its mark, settle the decimals."""
+        reader, menu = file.open(), self.predicting["new_sheet"]
+        if len(menu.options) == 1 < len(reader.sheets):
+            menu.options = (*menu.options, *((sheet.name,) * 2 for sheet in reader.sheets))
+            menu.layout.display = None
+        options = replace(self._options, sheet=menu.value, decimal=None)
+        return reader.table(options, like=self._analysis.table)
+
+
+def _box(question: str) -> widgets.Textarea:
+    layout = {"flex_flow": "column", "width": "400px", "max_width": "98%", "align_items": "stretch"}
+    style = {"description_width": "max-content"}
+    return widgets.Textarea(description=question, rows=3, layout=layout, style=style)
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"\W+", "-", re.sub(r"(\.\w{1,7}){1,2}$", "", name)).strip("-") or "table"

@@ -1,0 +1,163 @@
+"""The part of the form that names a file and says how to read it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import PureWindowsPath
+from typing import Any, Self
+
+import ipywidgets as widgets
+import pandas as pd
+
+from ...datasets import load_adult_table
+from ...explorers.controls import choice, look
+from ..analysis.wording import FIELDS
+from ..reading.cells import USUAL_MISSING
+from ..reading.files import too_large
+from ..reading.options import Options
+from ..reading.source import Source, stamp
+from ..reading.tables import MOST_MEGABYTES, Reader
+from .transfer import Upload
+
+EXAMPLE = Source("the first 3,000 rows of Adult", "fb.datasets.load_adult_table().iloc[:3000]")
+AUTOMATIC = {"work it out": None}
+MISSING = "; ".join(USUAL_MISSING)
+OPTIONS = ("sheet", "header", "decimal", "missing", "encoding")
+ENCODINGS = {
+    "Chinese": "gb18030",
+    "Chinese, traditional": "cp950",
+    "Japanese": "cp932",
+    "Korean": "cp949",
+    "Cyrillic": "cp1251",
+    "Central European": "cp1250",
+    "Greek": "cp1253",
+    "Turkish": "cp1254",
+    "Hebrew": "cp1255",
+    "Arabic": "cp1256",
+    "Western, old Mac": "mac_roman",
+    "UTF-16": "utf-16",
+}
+
+
+@dataclass(frozen=True)
+class File:
+    """A path on the computer that runs the notebook, or an upload."""
+
+    path: str
+    upload: dict[str, Any] | None = None
+
+    @classmethod
+    def uploaded(cls, upload: dict[str, Any]) -> Self:
+        return cls(upload["name"], upload)
+
+    @property
+    def name(self) -> str:
+        return PureWindowsPath(self.path).name or self.path
+
+    @property
+    def content(self) -> memoryview | None:
+        return self.upload["content"] if self.upload else None
+
+    def open(self) -> Reader:
+        if self.upload is None:
+            return Reader(self.path)
+        if self.content is None:
+            raise too_large("The file is", MOST_MEGABYTES)
+        stream = BytesIO(self.content)
+        stream.name = self.path
+        return Reader(stream)
+
+
+class FileFields:
+    """``changed`` is called whenever there is something new to read."""
+
+    def __init__(self, changed: Callable[[], None]) -> None:
+        typed = {"continuous_update": False}
+        self.fields: dict[str, Any] = {
+            "upload": Upload(f"Upload a file (up to {MOST_MEGABYTES} MB)"),
+            "path": widgets.Text(placeholder="my_table.csv", **typed, **look("or give a path")),
+            "sheet": choice(FIELDS["sheet"], AUTOMATIC),
+            "header": choice(
+                FIELDS["header"], AUTOMATIC | {"holds names": True, "holds data": False}
+            ),
+            "decimal": choice(FIELDS["decimal"], AUTOMATIC | {"point": ".", "comma": ","}),
+            "missing": widgets.Text(MISSING, **typed, **look(FIELDS["missing"])),
+            "encoding": choice(FIELDS["encoding"], AUTOMATIC | ENCODINGS),
+        }
+        self.fields["upload"].layout = look("")["layout"] | {"margin": "2px"}
+        self._changed, self._quiet = changed, False
+        self.file: File | None = None  # None is the example
+        self._reader: Reader | None = None
+        self._offer_sheets([])
+        self.fields["upload"].observe(self._take_upload, "value")
+        self.fields["path"].observe(self._take_path, "value")
+        for name in OPTIONS:
+            self.fields[name].observe(self._take_option, "value")
+
+    @property
+    def name(self) -> str:
+        return self.file.name if self.file else "adult"
+
+    @property
+    def described(self) -> str:
+        return repr(self.file.name) if self.file else EXAMPLE.name
+
+    @property
+    def options(self) -> Options:
+        options = {name: self.fields[name].value for name in OPTIONS}
+        words = [word.strip() for word in re.split(r";|,(?!\d)", options["missing"])]
+        listed = list(filter(None, words))
+        options["missing"] = None if listed == list(USUAL_MISSING) else listed
+        return Options(**options)
+
+    def read(self) -> pd.DataFrame:
+        if self.file is None:
+            return stamp(load_adult_table().iloc[:3000], EXAMPLE)
+        if self._reader is None or self.file.upload is None:  # a file on the disk may have changed
+            self._reader = self.file.open()
+            self._offer_sheets([sheet.name for sheet in self._reader.sheets])
+        return self._reader.table(self.options)
+
+    def choose(self, file: File | None) -> None:
+        """The options were chosen for one file, so they do not pass to another.
+
+        If it is saved again it keeps them, but for the two that depend on how it was saved.
+        """
+        if file is None or (self.file is not None and file.content != self.file.content):
+            self._set("value", decimal=None, encoding=None)
+        if file is None or (self.file is not None and file.path != self.file.path):
+            self._offer_sheets([])
+            self._set("value", header=None, decimal=None, missing=MISSING, encoding=None)
+        if file is None or file.upload:
+            self._set("value", path="")
+        self.file, self._reader = file, None
+
+    def _set(self, trait: str, **values: object) -> None:
+        """Change fields without taking that for the reader's doing."""
+        self._quiet = True
+        try:
+            for name, value in values.items():
+                setattr(self.fields[name], trait, value)
+        finally:
+            self._quiet = False
+
+    def _offer_sheets(self, names: list[str]) -> None:
+        menu, options = self.fields["sheet"], (*AUTOMATIC.items(), *zip(names, names, strict=True))
+        if options != menu.options:
+            self._set("options", sheet=options)
+        menu.disabled = len(names) < 2
+
+    def _take_upload(self, _change: object) -> None:
+        for upload in self.fields["upload"].value:
+            self.choose(File.uploaded(upload))
+            self._changed()
+
+    def _take_path(self, _change: object) -> None:
+        if (path := self.fields["path"].value.strip().strip("\"'")) and not self._quiet:
+            self.choose(File(path))
+            self._changed()
+
+    def _take_option(self, _change: object) -> None:
+        if self.file and not self._quiet:
+            self._changed()

@@ -1,0 +1,54 @@
+"""Buttons that upload and download a file. web/transfer.js is their other half.
+
+Jupyter drops its connection at a message above 10 MiB, and ``FileUpload`` sends whatever it is
+given. It also ignores a file that is chosen twice.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from anywidget import AnyWidget
+from traitlets import Bool, Int, Tuple, Unicode
+
+from ...explorers import bundle
+from ..reading.tables import MOST_MEGABYTES
+
+
+class Upload(AnyWidget):
+    """``value`` is as in ``FileUpload``, but the ``content`` of too large a file is None."""
+
+    _esm = bundle.script("transfer") + "export default { render: upload };"
+    description = Unicode().tag(sync=True)
+    disabled = Bool(False).tag(sync=True)
+    most = Int(int(MOST_MEGABYTES * 1e6)).tag(sync=True)
+    value = Tuple()
+
+    def __init__(self, description: str) -> None:
+        super().__init__(description=description)
+        self.on_msg(self._receive)
+
+    def _receive(self, _widget: object, file: dict[str, Any], buffers: list[memoryview]) -> None:
+        self.send({"id": file.pop("id")})
+        self.value = ()  # so that the same file again is a change
+        self.value = (file | {"content": buffers[0] if buffers else None},)
+
+
+class Download(AnyWidget):
+    """``make`` gives the file's name and content, when the reader asks for it."""
+
+    _esm = bundle.script("transfer") + "export default { render: download };"
+    description = Unicode().tag(sync=True)
+    disabled = Bool(False).tag(sync=True)
+
+    def __init__(self, description: str, make: Callable[[], tuple[str, bytes]]) -> None:
+        super().__init__(description=description)
+        self.make = make
+        self.on_msg(self._answer)
+
+    def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
+        try:
+            name, content = self.make()
+        except Exception as error:
+            self.send(request | {"problem": f"The file could not be made: {error}"})
+            raise
+        self.send(request | {"name": name}, [content])

@@ -1,0 +1,1 @@
+"""From a file, however it was saved, to a table. Start at ``tables``."""

@@ -1,0 +1,12 @@
+from .charts import clouds as clouds
+from .charts import curves as curves
+from .charts import histograms as histograms
+from .charts import people as people
+from .diagrams import construction_diagram as construction_diagram
+from .diagrams import projection_diagram as projection_diagram
+from .diagrams import reflection_diagram as reflection_diagram
+from .diagrams import stretch_diagram as stretch_diagram
+from .picture import show as show
+from .tradeoffs import compare_methods as compare_methods
+from .tradeoffs import compare_tradeoffs as compare_tradeoffs
+from .tradeoffs import plot_tradeoff as plot_tradeoff

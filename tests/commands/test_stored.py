@@ -1,0 +1,65 @@
+"""What users stored with a release still opens, whole, and is never overwritten.
+
+Each folder in tests/stored was written by a release, and never changes. ``folder`` is in the first
+format, ``handout`` has a checksum and fairlearnbook.json, and ``course`` is a teacher's. To keep
+them small, each copy of the book is one chapter with its outputs cleared.
+"""
+
+import shutil
+
+import nbformat
+import pytest
+from book_files import NOTEBOOKS, ROOT, cells, solutions
+from running import Run, marks
+from traitlets.config import PyFileConfigLoader
+from traitlets.utils.importstring import import_item
+
+from fairlearnbook._cli.commands import main
+from fairlearnbook.exercises.keys import KEYS
+
+STORED = ROOT / "tests" / "stored"
+#: Stored notebooks and sheets call the exercises by these names.
+EXERCISES = """
+fair_direction repair_direction fair_in_the_plane two_planes accurate_angles cosines_of_spans
+clipped_angles model_basis turn_vector equal_distances fairest_epsilon distance_to_fair bump_angle
+kernel_cosine nearest_fair informative_count between_covariance leading_direction overall_sign
+fair_part opportunity_normal absorbed_noise posterior_mean coverage tour_cost halfway_gap tpr_gap
+reported_error threshold_gap worst_intersection selection_gap more_attributes choose_epsilon
+standardise_test best_stretch best_correlation least_error_direction left_out_prediction
+left_out_values closing_multiplier highest_multiplier opportunity_contrast best_rule between_bands
+singular_values first_feature least_ratio one_observation laplace_width
+"""
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(("name", "n_notebooks"), [("folder", len(NOTEBOOKS)), ("handout", 1)])
+def test_a_stored_folder_is_kept_and_runs(name, n_notebooks, tmp_path, capsys):
+    folder = shutil.copytree(STORED / name, tmp_path / name)
+    (chapter,), before = folder.glob("*.ipynb"), contents(folder)
+    assert main(["init", str(folder)]) == 0
+    assert before.items() <= contents(folder).items()
+    assert len(list(folder.glob("*.ipynb"))) == n_notebooks
+    assert f"are left as they are:\n  {chapter.name}\n" in capsys.readouterr().out
+
+    run = Run(chapter)
+    replies = [run.again(code).printed[0] for code in solutions(cells(chapter))]
+    assert replies == ["✓"] * (3 if name == "folder" else 0)
+
+
+def test_a_stored_course_is_kept_and_marks_as_it_did(tmp_path):
+    course = shutil.copytree(STORED / "course", tmp_path / "course")
+    before = contents(course)
+    assert main(["homework", str(course), "--name", "hw2", "--exercises", "1.3"]) == 0
+    assert before.items() <= contents(course).items()
+
+    sheet = nbformat.read(course / "source" / "hw1" / "hw1.ipynb", as_version=4)
+    assert (marks(sheet), marks(sheet, solved=False)) == (1 + 3 + 2, 0)
+    settings = PyFileConfigLoader("nbgrader_config.py", str(course)).load_config()
+    assert import_item(settings.ZipCollectApp.collector_plugin).collect
+
+
+def test_every_exercise_keeps_its_name():
+    assert set(EXERCISES.split()) <= set(KEYS)

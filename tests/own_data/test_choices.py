@@ -1,0 +1,179 @@
+"""Every choice of ``analyse_table`` does what it says, and its code does the same."""
+
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from numpy.testing import assert_array_equal
+from support import staff
+
+import fairlearnbook as fb
+
+TABLE = staff()
+ZIPS = np.array([2134, 10001, 94105, 60614, 73301, 33109, 98052, 30303, 48201, 85004, 2139, 19104])
+PLACES = ZIPS[(TABLE["hours"].rank(method="first").astype(int) - 1) * 12 // 400]
+
+
+def analyse(table=TABLE, **changes):
+    usual = {"target": "hired", "protected": "sex", "estimator": "ridge", "n_splits": 1}
+    return fb.analyse_table(table, **usual | changes)
+
+
+BOTH = ["sex", "region"]
+CASES = {
+    "decisions": (TABLE, {"settings": {"equalise": "decisions"}, "random_state": 7}),
+    "part of the turn": (TABLE, {"settings": {"epsilon": np.float64(0.99), "gamma": 0.05}}),
+    "the paper's": (TABLE, {"estimator": "gp", "settings": {"eta": 0.1, "n_landmarks": 50}}),
+    "a number": (TABLE, {"target": "skill", "protected": ["sex", "hours"]}),
+    "merged": (TABLE, {"protected": BOTH, "combine": True, "small_groups": "merge"}),
+    "dropped": (TABLE, {"protected": BOTH, "small_groups": "drop"}),
+    "marked": (
+        TABLE.assign(z=PLACES.astype(str), k=PLACES),
+        {"quantities": "z", "categories": "k"},
+    ),
+    "polars": (pl.from_pandas(TABLE), {}),
+    "numbered columns": (TABLE.set_axis(range(6, -1, -1), axis=1), {"target": 0, "protected": 1}),
+    "repeated index": (TABLE.set_axis([0, 1] * 200), {"protected": BOTH, "combine": True}),
+}
+
+
+@pytest.mark.filterwarnings("ignore::fairlearnbook.FairnessWarning")
+@pytest.mark.parametrize("case", CASES)
+def test_the_code_fits_the_same_model_even_when_it_is_run_twice(case, tmp_path):
+    table, changes = CASES[case]
+    analysis, by_hand = analyse(table, **changes), {"table": table}
+    for _ in range(2):
+        exec(analysis.code, by_hand)
+        pd.testing.assert_frame_equal(by_hand["curve"], analysis.tradeoff)
+    assert_array_equal(by_hand["pipeline"].predict(table), analysis.predict(table)["prediction"])
+    assert b"<h2>The code</h2>" in analysis.report(tmp_path / "report.html").read_bytes()
+
+
+@pytest.mark.parametrize("case", ["polars", "numbered columns"])
+def test_the_kind_of_frame_changes_nothing(case):
+    other = analyse(CASES[case][0], **CASES[case][1])
+    assert_array_equal(other.tradeoff["value"], analyse().tradeoff["value"])
+
+
+def test_the_estimator_its_settings_and_the_seed_are_the_readers():
+    assert isinstance(
+        fb.analyse_table(TABLE, target="hired", protected="sex").pipeline[-1], fb.FairGPClassifier
+    )
+    analysis = analyse(settings={"kernel": "linear"}, random_state=3, n_splits=2)
+    assert analysis.pipeline[-1].solver_ == "linear"
+    assert analysis.baselines["seed"].unique().tolist() == [3, 4]
+    assert set(analysis.test.index) != set(analyse().test.index)
+
+
+def test_the_record_names_the_protected_columns_and_the_criterion():
+    record = repr(analyse(protected=["sex", "hours"], criterion="equalized_odds"))
+    assert "'sex' (2 groups) and 'hours' (as a quantity), by equalized odds" in record
+
+
+def test_protecting_a_combination_closes_a_gap_that_neither_column_has():
+    rng = np.random.default_rng(0)
+    a, b = rng.integers(2, size=(2, 1200))
+    x, z = rng.normal(size=(2, 1200)) + np.outer([3, 0], a ^ b)
+    table = pd.DataFrame({"x": x, "z": z, "a": a, "b": b, "y": x + 2 * z})
+    gaps = []
+    for combine in (False, True):
+        groups = analyse(table, target="y", protected=["a", "b"], combine=combine).groups
+        means = groups.query("attribute == 'a & b' and model == 'fair' and metric == 'mean'")
+        gaps.append(np.ptp(means["value"]))
+    assert gaps[0] > 1.5 and gaps[1] < 1  # of a true 3. Chance turns the first model a little
+
+
+def test_small_groups_are_kept_merged_or_dropped_and_the_record_says_so():
+    size = TABLE["region"].value_counts()
+    kept, merged, dropped = (
+        analyse(protected="region", small_groups=way) for way in ("keep", "merge", "drop")
+    )
+    sizes = [dict(a.groups[["group", "size"]].values) for a in (kept, merged, dropped)]
+    assert sizes[0] == dict(size)
+    assert sizes[1] == {"APAC + Moon": size["APAC"] + size["Moon"], **size[["EU", "NA"]]}
+    assert sizes[2] == dict(size.drop("Moon"))
+    assert all(f"'Moon' ({size['Moon']})" in repr(a) for a in (kept, merged, dropped))
+
+
+@pytest.mark.parametrize(("name", "written"), [("place", "{:05}"), ("Zip code", "{}")])
+def test_postal_codes_are_groups(name, written, tmp_path):
+    TABLE.assign(**{name: list(map(written.format, PLACES))}).to_csv(
+        tmp_path / "t.csv", index=False
+    )
+    analysis = analyse(fb.datasets.read_table(tmp_path / "t.csv"), protected=name)
+    assert set(analysis.groups["group"]) == set(map(written.format, ZIPS))
+    assert analysis.tradeoff.query("metric == 'correlation'")["value"].iloc[0] > 0.15
+
+
+def test_many_scattered_numbers_stay_a_quantity_with_a_warning():
+    analysis = analyse(TABLE.assign(post=1003 + 977 * (np.arange(400) % 30)), protected="post")
+    assert "'post' (as a quantity)" in repr(analysis) and "may hold codes" in analysis.warnings[0]
+
+
+@pytest.mark.parametrize("tick", ["Yes", 1])
+def test_a_box_that_is_ticked_or_blank_is_a_feature(tick):
+    ticks = pd.Series(tick, TABLE.index).where(TABLE["hired"] == "yes")
+    analysis = analyse(TABLE[["sex", "hired", "hours"]].assign(ticked=ticks))
+    assert analysis.baselines.set_index("model").loc["unconstrained", "error"] == 0
+
+
+def test_how_the_numbers_are_stored_changes_nothing():
+    exact = TABLE.assign(hours=TABLE["hours"].map(str).map(Decimal), lists=[[1], [2, 3]] * 200)
+    arrow = TABLE.convert_dtypes(dtype_backend="pyarrow")
+    for other in (analyse(exact, leave_out="lists"), analyse(arrow)):
+        assert other.angles == pytest.approx(analyse().angles)
+
+
+def test_a_column_can_be_marked_as_categories_or_as_a_quantity():
+    table = TABLE.assign(unit=np.arange(400) % 30, band=np.arange(400) % 4, ticket=np.arange(400))
+    guessed = analyse(table, protected=["unit", "band"])
+    marked = analyse(
+        table, protected=["unit", "band"], categories="unit", quantities=["band", "ticket"]
+    )
+    assert "'unit' (as a quantity) and 'band' (4 groups)" in repr(guessed)
+    assert "'unit' (30 groups) and 'band' (as a quantity)" in repr(marked)
+    quantities = [
+        set(a.tradeoff.query("metric == 'correlation_ratio'")["attribute"])
+        for a in (guessed, marked)
+    ]
+    assert quantities == [{"unit"}, {"band"}]
+    roles = [a.columns.loc["ticket", "role"] for a in (guessed, marked)]
+    assert roles == ["left out: it looks like an ID", "feature"]
+
+
+def test_every_unusable_column_is_named_at_once():
+    bad = {
+        "town": [f"t{i % 60}" for i in range(400)],
+        "age": ["unknown", *np.arange(399) % 30],
+        "ratio": np.r_[np.inf, np.arange(399) % 7],
+    }
+    with pytest.raises(ValueError, match=r"(?s)3 columns cannot.*'town'.*'age'.*'ratio'"):
+        analyse(TABLE.assign(**bad))
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"estimator": "forest"}, "estimator must be one of 'gp', 'ridge'"),
+        ({"settings": {"gama": 1}}, "each key of settings.*'gamma'"),
+        ({"settings": {"criterion": "equalized_odds"}}, "sets itself"),
+        ({"settings": {"kernel": np.dot}}, "cannot be printed as code"),
+        ({"settings": "decisions"}, "must be a dict"),
+        ({"constraint": "direct"}, "belongs to the paper's method"),
+        ({"target": "skill", "settings": {"equalise": "decisions"}}, "two classes"),
+        ({"combine": True}, "need two protected columns"),
+        ({"small_groups": "merge", "fewest": 300}, "would not have two groups"),
+        ({"small_groups": "hide"}, "small_groups must be one of"),
+        ({"quantities": "grade"}, "has text such as 'top'"),
+        ({"quantities": "skill", "categories": "skill"}, "both"),
+        ({"table": TABLE.assign(b=[[1], [2, 3]] * 200)}, "'b' holds lists"),
+        ({"table": TABLE.assign(hired=[1, "two"] * 200)}, "mixes text with numbers"),
+        ({"n_splits": 0}, "n_splits must be a whole number"),
+        ({"random_state": None}, "random_state must be a whole number"),
+    ],
+)
+def test_a_choice_that_cannot_be_met_says_why(changes, message):
+    with pytest.raises(ValueError, match=message):
+        analyse(**changes)

@@ -1,0 +1,204 @@
+"""Chapter 11's form, driven from Python. tests/book/test_journey.py drives it in a browser."""
+
+import re
+import subprocess
+import sys
+import warnings
+from html import unescape
+from io import BytesIO
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from support import staff
+
+import fairlearnbook as fb
+from fairlearnbook.exercises.keys import KEYS
+
+TABLE = staff()
+OTHERS = ["hours", "region", "hired", "code", "pay", "noise"]
+CSV = TABLE.to_csv(index=False).encode()
+
+
+@pytest.fixture(scope="module")
+def opened():
+    explorer = fb.explorers.own_data()
+    return explorer, explorer.analysis
+
+
+@pytest.fixture
+def explorer(opened):
+    """The form's fields as they start, without the time that a fit takes."""
+    opened[0]._start_again()
+    return opened[0]
+
+
+def upload(explorer, name, content, field="upload"):
+    explorer.form[field]._receive(None, {"id": 0, "name": name}, [content] if content else [])
+
+
+def fit(explorer, **choices):
+    for name, value in choices.items():
+        explorer.form[name].value = value
+    explorer.form["fit"].click()
+    return explorer.analysis
+
+
+def words(*panels):
+    return unescape(re.sub(r"<[^>]*>", "", "".join(panel.value for panel in panels)))
+
+
+def messages(explorer):
+    return words(explorer._about_file, explorer._about_fit)
+
+
+def test_the_example_has_the_ridge_estimator_and_the_papers_is_on_offer(opened, explorer):
+    assert isinstance(opened[1].pipeline[-1], fb.FairRidgeClassifier)
+    paper = fit(explorer, method="paper")
+    assert isinstance(paper.pipeline[-1], fb.FairGPClassifier)
+    # Exercise 11.1, with either method.
+    for method, before in (("paper", paper), ("scores", opened[1])):
+        after = fit(explorer, method=method, protected=["sex", "race"])
+        assert np.sign(after.angles[0] - before.angles[0]) == KEYS["more_attributes"].right
+    explorer.reset()
+    assert_allclose(explorer.analysis.angles, opened[1].angles)
+
+
+def test_the_code_of_an_upload_runs_here_and_in_a_script_beside_the_file(explorer, tmp_path):
+    content = TABLE.assign(skill=TABLE["skill"].map("{:.3f}".format)).to_csv(sep=";", index=False)
+    upload(explorer, "it's mine.csv", content.encode())
+    analysis = fit(explorer, missing="?", protected=["sex"], method="decisions", random_state=5)
+    assert set(analysis.table["region"]) == {"EU", "NA", "APAC", "Moon"}
+    here = {"table": "another table"}
+    exec(analysis.code, here)
+    pd.testing.assert_frame_equal(here["curve"], analysis.tradeoff)
+
+    (tmp_path / "it's mine.csv").write_bytes(content.encode())
+    (tmp_path / "script.py").write_text(f"{analysis.code}\nprint(*fair.angles_)", "utf-8")
+    run = subprocess.run(
+        [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, check=True
+    )
+    assert float(run.stdout) == pytest.approx(analysis.angles[0])
+
+
+def test_an_error_names_the_file_and_old_results_say_whose_they_are(explorer):
+    upload(explorer, "first.csv", CSV)
+    first = fit(explorer, protected=["sex"])
+    assert words(explorer._label).startswith("Fitted 'hired' on 'first.csv'. Protecting 'sex'")
+    failures = [
+        ("<b>bad.csv", b"\x00\x01\x02", "Cannot read '<b>bad.csv'. The file is not text"),
+        ("big.csv", None, "Cannot read 'big.csv'. The file is larger than the limit of 10 MB"),
+        ("short.csv", CSV[:500].rpartition(b"\n")[0], "Cannot fit 'short.csv'. Only"),
+    ]
+    for name, content, message in failures:
+        upload(explorer, name, content)
+        assert "Until you press Fit, all below is about 'hired' on 'first.csv'" in words(
+            explorer._label
+        )
+        assert fit(explorer) is first and explorer.table.equals(first.table)
+        assert message in messages(explorer) and "max_megabytes" not in messages(explorer)
+    upload(explorer, "first.csv", CSV)
+    assert words(explorer._label).startswith("Fitted")
+    explorer.form["criterion"].value = "equalized_odds"
+    assert words(explorer._label).startswith("The form has changed")
+
+
+def test_reading_options_stay_with_their_file(explorer):
+    upload(explorer, "a.csv", b"x;y\n3.041;1\n2.500;2\n")
+    assert "comma with “Decimal mark”" in messages(explorer)
+    explorer.form["decimal"].value = ","
+    upload(explorer, "a.csv", b"x;y\n3.041;1\n2.500;2\n")
+    assert explorer.table["x"].tolist() == [3041, 2500]
+    for name in ("a.csv", "b.csv"):
+        explorer.form["decimal"].value = ","
+        upload(explorer, name, b"x,y\n3.041,1\n2.500,2\n")
+        assert explorer.table["x"].tolist() == [3.041, 2.5]
+    upload(explorer, "b.csv", b"x,y\n7,1\n8,2\n")
+    explorer.form["header"].value = False
+    assert explorer.table["column 1"].tolist() == ["x", "7", "8"]
+
+
+def test_a_sheet_can_be_chosen_and_a_path_is_read_afresh_for_each_fit(explorer, tmp_path):
+    path = tmp_path / "book.xlsx"
+    explorer.form["path"].value = f'"{path}"'
+    assert "Cannot read 'book.xlsx'. Cannot open" in messages(explorer)
+    with pd.ExcelWriter(path) as writer:
+        TABLE.to_excel(writer, sheet_name="all", index=False)
+        TABLE.head(200).to_excel(writer, sheet_name="some", index=False)
+    fit(explorer, protected=())
+    assert "at least one in “Protected”" in messages(explorer)
+    analysis = fit(explorer, sheet="some", protected=["sex"], method="paper", constraint="direct")
+    assert len(analysis.table) == 200 and "sheet='some'" in analysis.code
+    assert analysis.pipeline[-1].constraint == "direct"
+
+
+def test_no_message_names_an_argument_that_has_a_field(explorer):
+    upload(
+        explorer,
+        "t.csv",
+        TABLE.assign(code=np.arange(400) % 30, pay=TABLE["hours"].mask(TABLE.index < 3, -99))
+        .to_csv(index=False)
+        .encode(),
+    )
+    seen = messages(explorer)
+    for choices in (
+        {"protected": ["region"], "criterion": "equalized_odds"},
+        {"method": "paper"},
+        {"method": "decisions", "protected": ["hours"]},
+        {"target": "skill"},
+        {"method": "scores"},
+        {"combine": True},
+        {"combine": False, "method": "paper", "protected": ["sex"], "leave_out": OTHERS},
+    ):
+        fit(explorer, **choices)
+        seen += messages(explorer) + words(explorer._findings).partition("The same in code")[0]
+    assert "“Missing values”" in seen and "“Protect combinations”" in seen
+    assert re.findall(r"\w+=|sensitive_features|\bFair[A-Z]\w+|\bX\b", seen) == []
+
+
+def test_new_rows_are_read_as_the_analysed_file_was(explorer):
+    upload(explorer, "t.csv", CSV)
+    analysis = fit(explorer, missing="?; -99", protected=["sex"])
+    new = TABLE.head(50).assign(prediction="=1+1").drop(columns=["sex", "hired"])
+    upload(explorer, "new.csv", new.to_csv(index=False, sep=";", decimal=",").encode(), "new_rows")
+    name, content = explorer.form["predictions"].make()
+    found = pd.read_csv(BytesIO(content), keep_default_na=False)
+    assert name == "new-predictions.csv" and set(found["prediction"]) == {"'=1+1"}
+    assert_allclose(found["score"], analysis.pipeline.decision_function(TABLE.head(50)))
+    upload(explorer, "other.csv", b"a,b\n1,2\n3,4\n", "new_rows")
+    assert "Cannot use 'other.csv'. The new rows lack" in words(explorer._downloads.status)
+    assert explorer.form["predictions"].disabled
+
+
+def test_the_analysed_workbook_gives_its_own_predictions_from_the_chosen_sheet(explorer):
+    table = TABLE.assign(hours=(TABLE["hours"] / 10).map("{:.3f}".format))  # 3.500 is 3,500
+    with pd.ExcelWriter(stream := BytesIO()) as writer:
+        table.to_excel(writer, sheet_name="old", index=False)
+        table.head(9).to_excel(writer, sheet_name="new", index=False)
+    upload(explorer, "t.xlsx", stream.getvalue())
+    analysis = fit(explorer, decimal=",", protected=["sex"])
+    upload(explorer, "t.xlsx", stream.getvalue(), "new_rows")
+    explorer.form["new_sheet"].value = "new"
+    found = pd.read_csv(BytesIO(explorer.form["predictions"].make()[1]))
+    assert found["hours"].min() > 1000
+    assert_allclose(found["score"], analysis.predict(analysis.table.head(9))["score"])
+
+
+def test_the_written_answers_stay_with_their_file(explorer):
+    upload(explorer, "a.csv", CSV)
+    explorer.form["label_records"].value = "Past hiring"
+    upload(explorer, "b.csv", CSV)
+    assert explorer.form["label_records"].value == ""
+    upload(explorer, "a.csv", CSV)
+    assert explorer.form["label_records"].value == "Past hiring"
+
+
+def test_chinese_names_are_text_in_the_view_and_have_a_key_in_the_still(explorer):
+    upload(explorer, "t.csv", TABLE.replace({"m": "男", "f": "女"}).to_csv(index=False).encode())
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        warnings.simplefilter("ignore", DeprecationWarning)  # pyparsing's, to matplotlib 3.10.0
+        fit(explorer, protected=["sex"])
+        view, still = explorer._tradeoff._state(), explorer._tradeoff._picture
+    assert re.findall(r">([^<>]+)</text>", "".join(view["backdrop"]["svgs"])) == ["女", "男"]
+    assert still.caption[-2:] == (("[1]", "女"), ("[2]", "男"))

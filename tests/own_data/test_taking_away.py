@@ -1,0 +1,198 @@
+"""Predictions for a new file, the report, and the CSV files."""
+
+import csv
+import pickle
+import re
+from base64 import b64decode
+from html import unescape
+from io import BytesIO, StringIO
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.preprocessing import OneHotEncoder
+from support import staff
+
+import fairlearnbook as fb
+from fairlearnbook._solvers.kernels import Expansion
+from fairlearnbook.core.messages import Message, Remedy
+from fairlearnbook.own_data.analysis.report import as_csv
+from fairlearnbook.own_data.analysis.wording import for_the_form, shown
+
+TABLE = staff().replace({"NA": "US"})
+
+
+def analyse(table=TABLE, **changes):
+    usual = {"target": "hired", "protected": "sex", "estimator": "ridge", "n_splits": 2}
+    return fb.analyse_table(table, **usual | changes)
+
+
+def saved_and_read(table):
+    return fb.datasets.read_table(BytesIO(table.to_csv(index=False).encode()), verbose=False)
+
+
+@pytest.fixture(scope="module")
+def analysis():
+    return analyse()
+
+
+RESPELT = {
+    "3.0 for 3": lambda rows: rows.assign(grade=rows["grade"].astype(float)),
+    "lower case": lambda rows: rows.assign(region=rows["region"].str.lower()),
+    "TRUE for True": lambda rows: rows.assign(member=rows["member"].str.upper()),
+    "booleans": lambda rows: rows.assign(member=rows["member"] == "True"),
+}
+
+
+@pytest.mark.parametrize("spelling", RESPELT)
+def test_the_same_people_in_another_spelling_get_the_same_predictions(analysis, spelling):
+    rows = TABLE.query("grade != 'top'").head(200)
+    expected = analysis.pipeline.decision_function(rows)
+    for new in (RESPELT[spelling](rows), saved_and_read(RESPELT[spelling](rows))):
+        assert_array_equal(analysis.pipeline.decision_function(new), expected)
+        assert_allclose(
+            analysis.predict(new.rename(columns=str.upper).iloc[:, ::-1])["score"], expected
+        )
+
+
+def test_the_encoder_is_one_hot_and_keeps_apart_what_the_training_rows_do():
+    table = pd.DataFrame({"gene": ["Aa", "aa", "AA", "aa", np.nan], "n": [1, 2, 2, 3, 1]})
+    encoder, theirs = fb.CategoryEncoder().fit(table), OneHotEncoder().fit(table)
+    assert_array_equal(encoder.transform(table), theirs.transform(table).toarray())
+    assert_array_equal(encoder.get_feature_names_out(), theirs.get_feature_names_out())
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"region": "Mars"}, r"New categories in 'region': 5 row\(s\) have \['Mars'\]"),
+        ({"region": None}, r"have \['\(missing\)'\]"),
+        ({"skill": 3041}, "such as 3041. Check the units and the decimal mark"),
+        ({"hours": 0.38}, "such as 0.38. Check the units"),
+        ({"hours": np.nan}, r"5 missing value\(s\) of 'hours' the training median"),
+    ],
+)
+def test_what_the_fit_never_saw_is_a_warning(analysis, changes, message):
+    with pytest.warns(fb.FairnessWarning, match=message):
+        analysis.predict(TABLE.head().assign(**changes))
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (TABLE.drop(columns=["skill", "grade"]), r"lack the column\(s\) \['skill', 'grade'\]"),
+        (TABLE.assign(hours="long"), "'hours' held numbers in the fit, but has 'long'"),
+        (TABLE.head(0), "no rows"),
+        ("new.csv", "read_table first"),
+    ],
+)
+def test_new_rows_that_cannot_be_used_are_an_error(analysis, rows, message):
+    with pytest.raises(ValueError, match=message):
+        analysis.predict(rows)
+
+
+def test_rows_with_no_header_must_keep_every_column_but_a_last_target():
+    def unnamed(table):
+        content = BytesIO(table.to_csv(index=False, header=False).encode())
+        return fb.datasets.read_table(content, verbose=False)
+
+    last = analyse(unnamed(TABLE), target="column 7", protected="column 6")
+    assert last.predict(unnamed(TABLE.iloc[:, :-1])).equals(last.predict(unnamed(TABLE)))
+    first = analyse(unnamed(TABLE.iloc[:, ::-1]), target="column 1", protected="column 2")
+    with pytest.raises(ValueError, match="Keep every column in its place"):
+        first.predict(unnamed(TABLE.iloc[:, -2::-1]))
+
+
+@pytest.mark.parametrize("positive", ["yes", "no"])
+def test_the_score_and_the_probability_are_those_of_the_positive_class(positive):
+    found = analyse(pos_label=positive).predict(TABLE)
+    assert_array_equal(found["prediction"] == positive, found["score"] > 0)
+    assert_array_equal(found["prediction"] == positive, found["probability"] > 0.5)
+
+
+def test_the_report_holds_everything_and_needs_no_other_file(tmp_path):
+    analysis = analyse(TABLE.assign(row=range(400)), protected=["sex", "region"])
+    html = analysis.report(tmp_path / "r.html", chosen_by="The union").read_text("utf-8")
+    text = unescape(re.sub(r"<[^>]*>", "", html))
+    said = map(for_the_form, [*analysis.notes, *analysis.warnings, *analysis.verdict])
+    wanted = [*said, *analysis.choices.values(), *TABLE, analysis.code, "The union", "f & EU"]
+    assert [piece for piece in wanted if piece not in text] == []
+    for row in analysis.groups.query("rows > 0").itertuples():
+        assert f"{row.value:.3f} ({row.difference:+z.3f})".replace("-", "−") in text
+    assert text.count("Not stated") == 1
+    assert re.findall(r'(?:src|href)="(?!data:)|<script|<link|url\(', html) == []
+
+
+def test_the_readers_text_stays_text_in_the_report_and_its_figure(tmp_path):
+    odd = "<script>alert(1)</script>$\\x$"
+    table = TABLE.replace({"m": odd, "yes": f"y{odd}"}).rename(
+        columns={"sex": "性别<b>", "hired": odd}
+    )
+    analysis = analyse(table, target=odd, protected="性别<b>", criterion="equalized_odds")
+    html = analysis.report(tmp_path / "r.html", chosen_by=odd, label_records=odd).read_text("utf-8")
+    assert "<script" not in html and "<b>" not in html
+    svg = ElementTree.fromstring(b64decode(re.search(r'base64,([^"]*)', html)[1]))
+    assert "性别<b>" in [element.text for element in svg.iterfind(".//{*}text")]
+
+
+def test_a_report_replaces_only_a_report_that_nobody_edited(analysis, tmp_path):
+    path = analysis.report(tmp_path / "r.html")
+    assert b"A committee" in analysis.report(path, chosen_by="A committee").read_bytes()
+    for content in (path.read_bytes().replace(b"A committee", b"My words"), b"a,b\n1,2\n"):
+        path.write_bytes(content)
+        with pytest.raises(ValueError, match="another name"):
+            analysis.report(path)
+        assert path.read_bytes() == content
+    with pytest.raises(ValueError, match="Cannot write"):
+        analysis.report(tmp_path / "nowhere" / "r.html")
+
+
+def test_a_spreadsheet_would_take_no_text_for_a_formula_or_a_number():
+    risky = ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1", "02134", "10-19", "3/4", "1e5"]
+    safe = ["<=50K", "Zürich", "a-b", "3 rooms"]
+    table = pd.DataFrame({"=name": [*risky, *safe, "a;=1+1"], "x": -1.5})
+    content = as_csv(table)
+    names, *rows = csv.reader(StringIO(content.decode("utf-8-sig")))
+    assert content.startswith(b"\xef\xbb\xbf") and names == ["'=name", "x"]
+    assert rows == [[text, "-1.5"] for text in [*(f"'{t}" for t in risky), *safe, "a;'=1+1"]]
+
+
+def test_the_forms_wording_names_fields_and_leaves_the_readers_words_alone():
+    message = Message(
+        "Column 'missing={}' holds 'X'.",
+        Remedy("add it to {}", "categories"),
+        Remedy("raise {}", "n_components"),
+        Remedy("use {}", "criterion", "equalized_odds"),
+    )
+    assert str(ValueError(message)) == (
+        "Column 'missing={}' holds 'X'. Add it to categories=, or raise n_components=, or use "
+        "criterion='equalized_odds'."
+    )
+    for kept in (message, Message.of(ValueError(message)), pickle.loads(pickle.dumps(message))):
+        assert for_the_form(kept) == (
+            "Column 'missing={}' holds 'X'. Add it to “Categories”, or use “Criterion: equalized "
+            "odds”."
+        )
+
+
+def test_the_held_out_rows_and_new_rows_each_meet_the_kernel_once(monkeypatch):
+    sizes, evaluate = [], Expansion.__call__
+    monkeypatch.setattr(Expansion, "__call__", lambda f, X: sizes.append(len(X)) or evaluate(f, X))
+    analyse(n_splits=1).predict(TABLE.head(7))
+    assert [size for size in sizes if size != 300] == [100, 7]
+
+
+@pytest.mark.parametrize(
+    ("number", "text"),
+    [
+        (0.1234, "0.123"),
+        (12.34, "12.3"),
+        (-54321.9, "−54,322"),
+        (0.001234, "0.00123"),
+        (2e-9, "2.00e−09"),
+    ],
+)
+def test_a_number_of_any_size_keeps_its_digits(number, text):
+    assert shown(number) == text
