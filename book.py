@@ -22,7 +22,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
-# A file's tests stay in one process, since a notebook's cells depend on one another.
+# A file's tests stay in one process, since they share a browser or the runs of the notebooks.
 # Files keep their order, so that the slow ones in a browser are not left to the end.
 IN_PARALLEL = ["-n", "logical", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
 #: Each task with the extra that it needs, and what Python then runs.

@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from book_files import cells
 from IPython.core.interactiveshell import InteractiveShell
@@ -14,11 +14,17 @@ from wrong_formulas import wrong_versions
 SOLUTION = re.compile(r"### BEGIN SOLUTION.*### END SOLUTION", flags=re.S)
 
 
-class Shown(NamedTuple):
-    """What a cell prints, and the plain text of all else that it shows."""
+@dataclass
+class Shown:
+    """What a cell prints, and the plain text of all else that it shows.
+
+    ``pictures`` differ between versions of matplotlib, so they are not compared with stored ones.
+    """
 
     printed: str
     texts: list[str]
+    pictures: list[str] = field(default_factory=list, compare=False, repr=False)
+    value: object = field(default=None, compare=False)  # of the last line
 
     @classmethod
     def of(cls, outputs):
@@ -27,31 +33,31 @@ class Shown(NamedTuple):
 
 
 class Run:
-    """One run of a notebook, with warnings as errors. Each check is also tried with wrong formulas.
+    """One run of some cells, with warnings as errors. Each check is tried with wrong formulas too.
 
-    ``shown`` has an entry for each code cell, and ``values`` the value of its last line.
-    ``loose`` describes the wrong formulas that passed.
+    ``shown`` has an entry for each cell, and ``loose`` describes the wrong formulas that passed.
     """
 
-    def __init__(self, path=None, sources=()):
-        self.names, self.values, self.loose = {"__name__": "__main__"}, [], []
-        sources = sources or [cell.source for cell in cells(path) if cell.cell_type == "code"]
-        self.shown = [self.again(source) for source in sources]
+    def __init__(self, sources):
+        self.sources, self.names, self.loose = sources, {"__name__": "__main__"}, []
+        self.shown = [self.execute(source, wrong_versions) for source in sources]
 
-    def again(self, source):
+    @classmethod
+    def of(cls, path):
+        return cls([cell.source for cell in cells(path) if cell.cell_type == "code"])
+
+    def execute(self, source, slips=lambda _: ()):
         InteractiveShell.instance()  # or nothing that is displayed would be captured
         value = None
         with capture_output() as caught, warnings.catch_warnings(action="error"):
             for statement in ast.parse(source).body:
-                self.loose += [
-                    words for words, wrong in wrong_versions(statement) if self._passes(wrong)
-                ]
+                self.loose += [words for words, wrong in slips(statement) if self._passes(wrong)]
                 value = _execute(statement, self.names)
             if value is not None:
                 display(value)
-        self.values.append(value)
-        texts = [output.data["text/plain"] for output in caught.outputs if not output.update]
-        return Shown(caught.stdout + caught.stderr, texts)
+        bundles = [output.data for output in caught.outputs if not output.update]
+        texts, pictures = ([b.get(kind) for b in bundles] for kind in ("text/plain", "image/png"))
+        return Shown(caught.stdout + caught.stderr, texts, pictures, value)
 
     def _passes(self, statement):
         with capture_output(), warnings.catch_warnings(action="ignore"):

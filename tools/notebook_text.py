@@ -1,7 +1,7 @@
 """Print a notebook as Markdown, with what its cells print. Run: python book.py text FILE
 
-git can compare notebooks through this; CONTRIBUTING.md says how. A picture appears as its alt text
-and a checksum, so that a changed picture changes one short line.
+git can compare notebooks through this; docs/CONTRIBUTING.md says how. A picture appears as its alt
+text and a checksum, so that a changed picture changes one short line.
 """
 
 import argparse

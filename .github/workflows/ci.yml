@@ -15,11 +15,16 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
+      - uses: mamba-org/setup-micromamba@v3 # the runner has no actionlint, and no conda to fetch it
+        with:
+          environment-name: tools
+          create-args: -c conda-forge actionlint powershell
       - run: bash .ci/run
+        shell: micromamba-shell {0}
 
   readme:
     name: python book.py test (${{ matrix.os }}, Python ${{ matrix.python }})
@@ -33,8 +38,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
           check-latest: true

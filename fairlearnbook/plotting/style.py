@@ -49,6 +49,7 @@ SHADES = ListedColormap(mpl.colormaps["viridis"](np.linspace(0.2, 0.93, 8)))
 _SETTINGS: dict[Any, Any] = {
     "font.size": 12,
     "axes.titlesize": 12.5,
+    "axes.titley": 1.0,  # or every drawing measures all the ticks, to find the title a place
     "legend.fontsize": 11,
     "xtick.labelsize": 11,
     "ytick.labelsize": 11,

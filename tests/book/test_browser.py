@@ -1,8 +1,11 @@
 """The book in real JupyterLab and Notebook 7, in Chromium."""
 
+import json
+
 import pytest
 from book_files import each_notebook
 from browsing import needs_chromium, serious_findings
+from ipykernel.kernelspec import get_kernel_dict
 from lab import KERNEL, in_a_tab, launch, run_all
 from pages import centre, drag
 from playwright.sync_api import expect
@@ -15,11 +18,24 @@ RAW_MATHS = r"""() => [...document.querySelectorAll('.jp-RenderedMarkdown')].fla
     copy.querySelectorAll('mjx-container, pre, code').forEach(node => node.remove());
     return copy.textContent.match(/\$(?!50,000).{0,30}|\\[a-zA-Z]+.{0,30}/g) || [];
 })"""
+BINDERS_MEMORY = """import pathlib, re, sys
+assert sys.platform != 'linux' or sys.getfilesystemencoding() == 'ascii'
+if (status := pathlib.Path('/proc/self/status')).exists():
+    peak = int(re.search(r'VmHWM:\\s*(\\d+)', status.read_text())[1]) * 1024
+    assert peak < 600e6, peak"""
+
+
+def write_native_kernel(folder, environment):
+    folder.mkdir(parents=True)
+    (folder / "kernel.json").write_text(json.dumps(get_kernel_dict() | {"env": environment}))
 
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
+    """In a folder with an odd name, and with kernels whose default encoding is not UTF-8."""
+    not_utf8 = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     with launch(tmp_path_factory.mktemp("lab") / "mon cours d'été") as running:
+        write_native_kernel(running.home / "kernels" / "python3", not_utf8)
         yield running
 
 
@@ -50,7 +66,7 @@ def test_the_launcher_opens_the_tour_and_pictures_show_before_anything_runs(lab)
 
 
 @each_notebook
-def test_a_slider_moves_by_keyboard_and_the_page_has_no_errors(window, path):
+def test_a_notebook_runs_alone_within_600_mb_with_no_errors_and_its_slider_moves(window, path):
     with in_a_tab(page := window, path.name):
         run_all(page)
         view = page.locator(".flb").first
@@ -70,6 +86,7 @@ def test_a_slider_moves_by_keyboard_and_the_page_has_no_errors(window, path):
         assert page.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0
         assert page.evaluate(RAW_MATHS) == []
         assert page.locator(".jp-OutputArea img:not([alt])").count() == 0
+        execute(page, BINDERS_MEMORY)
 
 
 def test_fifty_quick_moves_end_on_the_right_frame_of_the_right_explorer(lab):

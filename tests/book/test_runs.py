@@ -9,7 +9,7 @@ from running import Run, Shown
 import fairlearnbook as fb
 from fairlearnbook.exercises.keys import KEYS
 
-run = cache(Run)
+run = cache(Run.of)
 
 
 @each_notebook
@@ -34,11 +34,21 @@ def test_a_wrong_formula_fails_its_check(path):
 )
 def test_that_search_finds_a_loose_check(check, is_loose):
     setup = "import numpy as np; from fairlearnbook.exercises import confirm; x = 4.0"
-    assert bool(Run(sources=[setup, check]).loose) == is_loose
+    assert bool(Run([setup, check]).loose) == is_loose
+
+
+@each_notebook
+@pytest.mark.slow
+def test_each_cell_shows_the_same_when_it_is_run_again(path):
+    """Last first, so that each runs after all the cells below it."""
+    for source, shown in reversed(list(zip(run(path).sources, run(path).shown, strict=True))):
+        again = run(path).execute(source)
+        assert (again, again.pictures) == (shown, shown.pictures), source
 
 
 def explorer_of(chapter):
-    return next(v for v in run(NOTEBOOKS[chapter]).values if isinstance(v, fb.explorers.Explorer))
+    values = [shown.value for shown in run(NOTEBOOKS[chapter]).shown]
+    return next(value for value in values if isinstance(value, fb.explorers.Explorer))
 
 
 def readings(explorer, control, positions):

@@ -13,6 +13,7 @@ from support import subspaces_at
 import fairlearnbook as fb
 from fairlearnbook import explorers
 from fairlearnbook.explorers import bundle
+from fairlearnbook.explorers.remote import Remote
 
 pytestmark = [needs_chromium, pytest.mark.slow]
 SCENES = sorted(path.stem for path in bundle.WEB.glob("scenes/*.js"))
@@ -81,7 +82,7 @@ def toward(view, name, degrees, panel=-1):
 
 def states(explorer, count=20):
     """Every corner of the first two sliders, and then random positions of all the controls."""
-    rng, controls = np.random.default_rng(0), explorer._state()["controls"]
+    rng, controls = np.random.default_rng(0), Remote(explorer).state()["controls"]
     stops = {
         c["name"]: np.arange(c["min"], c["max"] + 1e-9, c["step"]).round(9).tolist()
         if c["kind"] == "slider"
@@ -104,7 +105,7 @@ def test_a_scene_has_pythons_numbers_and_clear_labels_in_every_state(page, name)
     if (reveal := view.get_by_role("button", name="Show the answer")).is_visible():
         reveal.click()
     for values in states(explorer):
-        explorer._move(values)
+        Remote(explorer).move(values)
         set_values(page, values)
         assert list(readings(view)) == list(explorer.numbers)
         assert_allclose(exact(view), list(explorer.numbers.values()), atol=1e-9, err_msg=values)

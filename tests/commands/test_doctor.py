@@ -25,27 +25,22 @@ def write(path, content):
     path.write_text(json.dumps(content))
 
 
-def test_a_sound_installation_passes():
-    code, report = run_doctor()
-    assert (code, report.count("ok  ")) == (0, 4), report
+def test_a_sound_installation_passes(capsys):
+    assert (doctor.main(), (report := capsys.readouterr().out).count("ok  ")) == (0, 4), report
 
 
-def test_a_foreign_kernel_and_disabled_widgets_are_found(tmp_path):
+def test_a_foreign_kernel_and_disabled_widgets_are_found(tmp_path, monkeypatch, capsys):
     kernel = {"argv": [str(tmp_path / "no-python"), "{connection_file}"], "display_name": "Other"}
     write(tmp_path / "kernels/python3/kernel.json", kernel)
     disabled = {"disabledExtensions": {"@jupyter-widgets/jupyterlab-manager": True}}
     write(tmp_path / "labconfig/page_config.json", disabled)
-    code, report = run_doctor(JUPYTER_PATH=tmp_path, JUPYTER_CONFIG_PATH=tmp_path)
-    assert code == 1
+    monkeypatch.delitem(doctor.CHECKS, "Packages")  # it is slow, and the test above runs it
+    for variable in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    assert doctor.main() == 1
+    report = capsys.readouterr().out
     assert "jupyterlab.labextensions" in report
     assert f"remove or rename the folder {tmp_path / 'kernels/python3'}" in report
-
-
-def test_an_old_extension_for_the_explorers_is_found(tmp_path):
-    write(tmp_path / "labextensions/anywidget/package.json", {"version": "0.6.5"})
-    code, report = run_doctor(JUPYTER_PATH=tmp_path)
-    assert code == 1
-    assert "--force-reinstall --no-deps anywidget\n" in report
 
 
 @pytest.mark.parametrize(
@@ -56,7 +51,7 @@ def test_an_old_extension_for_the_explorers_is_found(tmp_path):
         ("7.7.1", "5.0.16", "0.9.21", "0.9.21", "jupyterlab_widgets>=1.1.11,<2"),
         ("7.7.1", "3.1.7", "0.9.21", "0.9.21", "jupyterlab_widgets>=1.1.11,<2"),
         ("8.1.9", "3.1.11", "0.11.0", "0.11.0", "jupyterlab_widgets>=3,<4"),
-        ("8.1.9", "5.0.16", "0.11.0", "0.9.21", "--no-deps anywidget"),
+        ("8.1.9", "5.0.16", "0.11.0", "0.9.21", "--force-reinstall --no-deps anywidget"),
     ],
 )
 def test_each_extension_must_match_its_library(

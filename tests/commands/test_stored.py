@@ -44,8 +44,8 @@ def test_a_stored_folder_is_kept_and_runs(name, n_notebooks, tmp_path, capsys):
     assert len(list(folder.glob("*.ipynb"))) == n_notebooks
     assert f"are left as they are:\n  {chapter.name}\n" in capsys.readouterr().out
 
-    run = Run(chapter)
-    replies = [run.again(code).printed[0] for code in solutions(cells(chapter))]
+    run = Run.of(chapter)
+    replies = [run.execute(code).printed[0] for code in solutions(cells(chapter))]
     assert replies == ["✓"] * (3 if name == "folder" else 0)
 
 

@@ -301,7 +301,7 @@ def test_the_papers_method_warns_of_too_wide_a_kernel_and_the_default_is_fair_wi
     message, result = warnings_of(gamma=1e-6, **PAPER)
     assert f"training correlation of {correlation(result, s):.3f}" in message
     assert "fair_on='left_out'" in message
-    assert "y has 0 informative direction(s)" in message
+    assert "target there are 0 informative direction(s)" in message
     assert correlation(features(gamma=1e-6), s) < 0.05 < 0.2 < correlation(result, s)
 
 

@@ -44,7 +44,7 @@ def test_adult_is_quiet(cls, n_train, attribute):
 def test_labels_that_are_coin_flips_are_a_warning(cls, options):
     (X, _, s), _ = biased()
     coins = np.random.default_rng(1).integers(2, size=(5, 500))
-    told = ["X tells too little about y" in said(cls(**options), X, y, s) for y in coins]
+    told = ["tell too little about it" in said(cls(**options), X, y, s) for y in coins]
     assert sum(told) >= 4  # now and then chance looks like skill
 
 
@@ -74,7 +74,7 @@ def test_too_few_protected_directions_are_named():
     X, y, _ = people(1000)
     corner = 2 * (X[:, 0] > 0.75) + (X[:, 1] > 0)
     message = said(FairGPRegressor(n_protected_components=1), X, X[:, 0] + y, corner)
-    assert "Leave n_protected_components at None" in message
+    assert "Set n_protected_components=None" in message
 
 
 @pytest.mark.parametrize("cls", [FairGPRegressor, FairRidgeRegressor])

@@ -59,7 +59,7 @@ def test_an_exercise_stands_alone(label):
 @pytest.mark.slow
 @pytest.mark.parametrize("label", ["0.1", "9.1"])
 def test_a_sheets_explorer_shows_the_answer_that_the_key_wants(label):
-    explorer = Run(sources=[f"{OPENING_CODE}\n{ITEMS[label].setup}"]).values[-1]
+    explorer = Run([f"{OPENING_CODE}\n{ITEMS[label].setup}"]).shown[-1].value
     if label == "9.1":
         explorer.controls["turn"].value = 50
         assert KEYS["halfway_gap"].mark(explorer.numbers["gap in selection rate"])[0] == "✓"

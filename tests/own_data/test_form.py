@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import warnings
+from functools import partial
 from html import unescape
 from io import BytesIO
 
@@ -15,16 +16,19 @@ from support import staff
 
 import fairlearnbook as fb
 from fairlearnbook.exercises.keys import KEYS
+from fairlearnbook.own_data.form import form
 
 TABLE = staff()
-OTHERS = ["hours", "region", "hired", "code", "pay", "noise"]
 CSV = TABLE.to_csv(index=False).encode()
 
 
 @pytest.fixture(scope="module")
 def opened():
-    explorer = fb.explorers.own_data()
-    return explorer, explorer.analysis
+    """One split in place of five, since test_findings.py tests what the others are for."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(form, "analyse_table", partial(fb.analyse_table, n_splits=1))
+        explorer = fb.explorers.own_data()
+        yield explorer, explorer.analysis
 
 
 @pytest.fixture
@@ -149,12 +153,22 @@ def test_no_message_names_an_argument_that_has_a_field(explorer):
         {"target": "skill"},
         {"method": "scores"},
         {"combine": True},
-        {"combine": False, "method": "paper", "protected": ["sex"], "leave_out": OTHERS},
     ):
         fit(explorer, **choices)
         seen += messages(explorer) + words(explorer._findings).partition("The same in code")[0]
     assert "“Missing values”" in seen and "“Protect combinations”" in seen
     assert re.findall(r"\w+=|sensitive_features|\bFair[A-Z]\w+|\bX\b", seen) == []
+
+
+def test_a_remedy_that_the_form_has_no_field_for_is_left_out(explorer):
+    """The one feature varies too little for any kernel to see it."""
+    table = pd.DataFrame(
+        {"x": 1e-300 * (np.arange(80) % 7), "sex": ["f", "m"] * 40, "y": [0, 0, 1, 1] * 20}
+    )
+    upload(explorer, "t.csv", table.to_csv(index=False).encode())
+    fit(explorer, method="paper", protected=["sex"])
+    assert "Cannot fit 't.csv'. The kernel's functions" in messages(explorer)
+    assert re.findall(r"\w+=|gamma|n_components", messages(explorer)) == []
 
 
 def test_new_rows_are_read_as_the_analysed_file_was(explorer):
