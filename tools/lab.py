@@ -61,6 +61,7 @@ class Lab:
         command += ["--dir", str(self.folder), *OPTIONS]
         command += [f"--port={port}", f"--IdentityProvider.token={self.token}"]
         private = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"], str(self.home))
+        private["JUPYTER_PREFER_ENV_PATH"] = "0"  # so that a kernel in that home comes first
         self.url, log = f"http://127.0.0.1:{port}/", self.home / "server.log"
         with log.open("wb") as stream:
             self.server = subprocess.Popen(

@@ -41,7 +41,8 @@ def lab(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def window(lab):
-    with lab.open(lab.write("empty.ipynb", "")) as page:
+    """One JupyterLab for all the tests, as the launcher opens it."""
+    with lab.open() as page:
         yield page
 
 
@@ -58,11 +59,10 @@ def execute(page, code):
     assert reply["status"] == "ok", reply["evalue"]
 
 
-def test_the_launcher_opens_the_tour_and_pictures_show_before_anything_runs(lab):
-    with lab.open() as page:
-        expect(page.locator("h1")).to_contain_text("A tour")
-        expect(page.locator("img[alt^='Three panels']")).to_be_visible()
-        expect(page.get_by_text("model not found")).to_have_count(0)
+def test_the_launcher_opens_the_tour_and_pictures_show_before_anything_runs(window):
+    expect(window.locator("h1")).to_contain_text("A tour")
+    expect(window.locator("img[alt^='Three panels']")).to_be_visible()
+    expect(window.get_by_text("model not found")).to_have_count(0)
 
 
 @each_notebook
@@ -89,12 +89,13 @@ def test_a_notebook_runs_alone_within_600_mb_with_no_errors_and_its_slider_moves
         execute(page, BINDERS_MEMORY)
 
 
-def test_fifty_quick_moves_end_on_the_right_frame_of_the_right_explorer(lab):
-    with lab.open("03_theorem_1_construction.ipynb") as page:
+def test_fifty_quick_moves_end_on_the_right_frame_of_the_right_explorer(lab, window):
+    cells = "from fairlearnbook import explorers", "explorers.swing()", "explorers.clipping()"
+    with in_a_tab(page := window, lab.write("two.ipynb", *cells)):
         run_all(page)
         first, second = page.locator(".flb").nth(0), page.locator(".flb").nth(1)
         other, height = second.inner_html(), first.bounding_box()["height"]
-        execute(page, "np = fb = explorers = pairs = f = g = None")
+        execute(page, "explorers = None")
         press(first, "ArrowRight", 35)
         press(first, "ArrowLeft", 15)
         expect(first).to_contain_text("γ: 0.643")  # cos 50°
@@ -111,13 +112,14 @@ def test_fifty_quick_moves_end_on_the_right_frame_of_the_right_explorer(lab):
         expect(first).to_contain_text("γ: 0.866")
 
 
-def test_python_and_the_browser_move_each_other(lab):
+def test_python_and_the_browser_move_each_other(lab, window):
     cells = (
         "from fairlearnbook import explorers",
         "s = explorers.swing(); s",
         "p = explorers.probe(); p",
     )
-    with lab.open(lab.write("linked.ipynb", *cells), height=1600) as page:
+    window.set_viewport_size({"width": 1400, "height": 1600})
+    with in_a_tab(page := window, lab.write("linked.ipynb", *cells)):
         run_all(page)
         swing, probe = page.locator(".flb").nth(0), page.locator(".flb").nth(1)
         x, y = centre(swing.get_by_title("Drag ξ").last)

@@ -22,6 +22,7 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+@pytest.mark.slow
 def test_the_example_gives_a_tradeoff(page):
     names = {}
     exec(re.search(r"```python\n(.*?)```", text(page), flags=re.S)[1], names)

@@ -1,5 +1,6 @@
 import itertools
 import re
+from functools import cache
 from xml.etree import ElementTree
 
 import numpy as np
@@ -18,10 +19,12 @@ from fairlearnbook.plotting.style import book_style
 X, y, s = people(400)
 
 
+@cache
 def fitted(**options):
     return fb.FairGPClassifier(constraint="direct", **options).fit(X, y, sensitive_features=s)
 
 
+@cache
 def curves():
     names = ("statistical_parity", "equalized_odds")
     return {c: fb.tradeoff(fitted(criterion=c), X, y, sensitive_features=s) for c in names}
@@ -33,6 +36,10 @@ def make(name):
     if name == "peers":
         return explorers.peers(curves(), fb.datasets.load_peer_results())
     return getattr(explorers, name)()
+
+
+#: For a test that sets every control that matters to it, since a new explorer is slow to lay out.
+shared = cache(make)
 
 
 def drawing(explorer):
@@ -140,7 +147,7 @@ def test_every_control_changes_a_legible_picture_and_reset_restores_it(name):
     ],
 )
 def test_the_layers_for_the_browser_are_whole_svg_in_the_themes_colours(name):
-    state = make(name)._state()
+    state = shared(name)._state()
     for layer in state["backdrop"]["svgs"] + state["frame"]["svgs"]:
         ElementTree.fromstring(f'<svg xmlns:xlink="x">{layer}</svg>')
         assert set(re.findall(r'(?:href="|url\()#([^")]+)', layer)) <= set(
@@ -252,10 +259,10 @@ def test_tradeoff_takes_a_regressor_with_a_continuous_attribute():
     assert move(explorer, view=1)["correlation"] == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("law", ["Gaussian", "Student-t", "Not elliptical"])
 @pytest.mark.parametrize("direction", [0, 90, 121, 180])
+@pytest.mark.parametrize("law", ["Gaussian", "Student-t", "Not elliptical"])
 def test_uncorrelated_measures_the_known_covariance(law, direction):
-    explorer, t = explorers.uncorrelated(), np.radians(direction)
+    explorer, t = shared("uncorrelated"), np.radians(direction)
     numbers = move(explorer, law=law, direction=direction)
     truth = 2 * np.sin(t) if law == "Not elliptical" else np.cos(t) + 0.6 * np.sin(t)
     assert abs(numbers["Cov(S, CᵀX)"] - truth) < 4 * numbers["its standard error"]
@@ -337,7 +344,7 @@ def test_bounds_lands_on_the_formulas(dimension):
 
 @pytest.mark.parametrize(("width", "distance"), [(0.2, 4), (4, 4), (1, 0), (2, 1)])
 def test_functions_draws_both_angles(width, distance):
-    explorer, grid = explorers.functions(), np.linspace(-4, 4, 161)
+    explorer, grid = shared("functions"), np.linspace(-4, 4, 161)
     numbers = move(explorer, width=width, distance=distance)
     bumps = [np.exp(-(((grid - c) / width) ** 2)) for c in (-distance / 2, distance / 2)]
     cosines = {

@@ -167,7 +167,7 @@ def test_on_the_site_every_question_marks_itself_and_the_keyboard_is_enough(page
         "all => all.map(a => a.getAttribute('href'))"
     )
     assert len(links) > len(QUIZZES)
-    assert [link for link in links if not (SITE / "docs" / link).exists()] == []
+    assert [link for link in links if not (SITE / link).exists()] == []
 
 
 # Each screen with its answer on show: how far it overflows, and the size of its smallest type.

@@ -90,6 +90,7 @@ def visit(page, name, width=1366):
 
 def unfold(page):
     page.evaluate("() => document.querySelectorAll('details').forEach(d => d.open = true)")
+    page.evaluate("() => document.getAnimations().forEach(fade => fade.finish())")  # for contrast
 
 
 def chapter(number):
@@ -229,8 +230,9 @@ def test_a_recorded_state_is_the_one_that_python_draws(page, number, name, choic
         wanted = getattr(control, "label", f"{value:g}".replace("-", "−"))
         for _ in range(40):
             page.evaluate("() => new Promise(requestAnimationFrame)")
-            if field.get_attribute("aria-valuetext") != wanted:
-                field.press("ArrowRight")
+            if field.get_attribute("aria-valuetext") == wanted:
+                break
+            field.press("ArrowRight")
     expected = " ".join(f"{label}: {text}" for label, text in explorer._caption)
     expect(page.locator(".flb [role=status]")).to_have_text(expected)
 

@@ -68,6 +68,7 @@ def test_ci_works_on_a_copy_with_todays_edits_and_leaves_the_venv_alone(checkout
     assert sorted(checkout.rglob("*")) == before
 
 
+@pytest.mark.slow
 def test_git_shows_a_changed_sentence_number_and_picture_as_three_short_lines(checkout):
     pytest.importorskip("jupytext")
     path = checkout / TOUR

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import fairlearnbook as fb
+from fairlearnbook.core.messages import Message, Remedy
 
 BAD, GOOD, LABELS = np.full((2, 2), np.nan), np.eye(2), [0, 1]
 
@@ -22,3 +23,12 @@ BAD, GOOD, LABELS = np.full((2, 2), np.nan), np.eye(2), [0, 1]
 def test_the_first_argument_is_named(name, function, arguments):
     with pytest.raises(ValueError, match=f"^{name} has 4 missing"):
         function(*arguments)
+
+
+def test_a_message_is_its_cause_and_then_its_remedies():
+    remedies = "add rows", Remedy("lower {}", "m"), Remedy("use {}", "kernel", "rbf")
+    message = Message("It failed.", *remedies)
+    assert message == "It failed. Add rows, or lower m=, or use kernel='rbf'."
+    led = Message.of(ValueError(message), lead="On split 2:")
+    assert (led.cause, led.remedies) == ("On split 2: It failed.", remedies)
+    assert Message.of(KeyError(1, 2)) == "(1, 2)" and Message.of("Plain.").remedies == ()

@@ -56,6 +56,7 @@ def test_bad_settings_are_named(bad):
         datasets.make_student_t(**bad)
 
 
+@pytest.mark.slow
 def test_the_stored_curves_are_what_todays_estimators_give(adult):
     """Otherwise run tools/benchmarks/peers.py again."""
     points = datasets.load_peer_curves().query("n_train == 1000 and split == 0 and step == 4")

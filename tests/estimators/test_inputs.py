@@ -317,6 +317,7 @@ def test_the_papers_direction_may_track_the_square_of_s_and_then_it_warns():
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.slow
 def test_adult_is_fair_and_accurate_on_the_test_file(adult, criterion):
     model = FairGPClassifier(criterion=criterion)
     model.fit(adult.X_train, adult.y_train, sensitive_features=adult.S_train["sex"])

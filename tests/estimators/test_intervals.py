@@ -69,6 +69,7 @@ def test_the_interval_of_an_auc_covers_it(m, n, shift):
 @pytest.mark.parametrize(
     ("shift", "shares"), [(0, [0.5] * 2), (0.5, [0.5] * 2), (0, [0.25] * 4), (0, [0.96, 0.04])]
 )
+@pytest.mark.slow
 def test_the_interval_of_a_correlation_covers_it_even_when_it_is_zero(shift, shares):
     rng, covered = np.random.default_rng(0), []
     for _ in range(150):

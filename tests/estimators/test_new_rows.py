@@ -34,6 +34,7 @@ def judge(model, train, new, **person):
 
 @each_classifier
 @pytest.mark.parametrize(("p", "least", "most"), [(20, 0.64, 0.66), (200, 0.58, 0.69)])
+@pytest.mark.slow
 def test_biased_labels_on_few_rows_give_a_fair_and_honest_model(cls, p, least, most):
     found = [judge(cls(), *biased(p=p, seed=seed, n_new=3000)) for seed in range(10)]
     leak, accuracy, loss = np.mean(found, axis=0)
@@ -52,6 +53,7 @@ def test_on_those_rows_the_papers_exact_method_reverses_the_bias():
 @pytest.mark.parametrize("criterion", CRITERIA)
 @pytest.mark.parametrize("geometry", ["rkhs", "data"])
 @pytest.mark.parametrize("n_landmarks", [None, 150])
+@pytest.mark.slow
 def test_every_criterion_holds_in_both_geometries(criterion, geometry, n_landmarks):
     model = fb.FairGPClassifier(criterion=criterion, geometry=geometry, n_landmarks=n_landmarks)
     (X_new, y_new, s_new), found = people(3000, 10, seed=99), []
@@ -66,6 +68,7 @@ def test_every_criterion_holds_in_both_geometries(criterion, geometry, n_landmar
 
 
 @each_classifier
+@pytest.mark.slow
 def test_labels_that_are_coin_flips_get_probabilities_of_a_half(cls):
     losses = []
     for seed in range(10):
@@ -103,6 +106,7 @@ def test_five_hundred_rows_of_adult_are_enough_for_the_papers_classifier():
 
 
 @each_regressor
+@pytest.mark.slow
 def test_two_attributes_that_x_cannot_predict_cost_nothing(cls):
     lost = []
     for rng in map(np.random.default_rng, range(10)):
@@ -128,6 +132,7 @@ def test_bands_hold(cls, p):
     assert 0.92 < covered.mean() < 0.98
 
 
+@pytest.mark.slow
 def test_three_features_are_fair_to_three_groups():
     found = []
     for rng in map(np.random.default_rng, range(10)):
@@ -144,6 +149,7 @@ def test_three_features_are_fair_to_three_groups():
 
 @each_classifier
 @pytest.mark.parametrize("unknown", [0, 0.08])
+@pytest.mark.slow
 def test_age_is_protected_in_every_tenth_even_with_a_code_for_unknown(cls, unknown, adult):
     rng, X = np.random.default_rng(0), adult.X_train.drop(columns="age")[:3000]
     age = np.where(rng.random(3000) < unknown, -999, 38 + 14 * adult.X_train["age"][:3000])
@@ -170,6 +176,7 @@ def test_decisions_can_protect_a_quantity_with_a_hump():
 
 
 @each_classifier
+@pytest.mark.slow
 def test_four_similar_rows_of_each_person_need_person_to_be_left_out(cls):
     train, new = biased(250)
     person = np.repeat(np.arange(250), 4)
@@ -181,6 +188,7 @@ def test_four_similar_rows_of_each_person_need_person_to_be_left_out(cls):
 
 
 @each_classifier
+@pytest.mark.slow
 def test_probabilities_hold_in_each_tenth_and_keep_the_scores_sign(cls):
     rng = np.random.default_rng(0)
     s, X = rng.integers(2, size=45_000), rng.normal(size=(45_000, 5))

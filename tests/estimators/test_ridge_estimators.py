@@ -34,6 +34,7 @@ def test_five_hundred_rows_of_adult_are_enough():
 @quietly
 @each_stop
 @pytest.mark.parametrize("n_groups", [2, 5])
+@pytest.mark.slow
 def test_protecting_a_coin_is_free(equalise, n_groups):
     costs = []
     for seed in range(10):
@@ -64,6 +65,7 @@ def test_communities_and_crime_beats_the_mean_and_its_bands_hold():
         ("equalized_odds", 0.16, {(0,): 0.015, (1,): 0.06}),
     ],
 )
+@pytest.mark.slow
 def test_decisions_on_adult_are_fair_on_the_test_file(adult, criterion, most_error, most_gaps):
     train = adult.X_train, adult.y_train, adult.S_train["sex"]
     selected = fit(*train, criterion=criterion, equalise="decisions").predict(adult.X_test)

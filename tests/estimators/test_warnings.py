@@ -33,6 +33,7 @@ def test_a_few_hundred_rows_are_quiet(cls, p):
 
 @each_classifier
 @pytest.mark.parametrize(("n_train", "attribute"), [(500, "sex"), (3000, "age"), (None, "race")])
+@pytest.mark.slow
 def test_adult_is_quiet(cls, n_train, attribute):
     data = fb.datasets.load_adult(n_train=n_train)
     X, S = data.X_train.drop(columns="age"), data.S_train.join(data.X_train["age"])[attribute]
@@ -158,6 +159,7 @@ def test_copies_of_rows_are_a_warning_until_their_person_is_named(cls, jitter):
 @pytest.mark.parametrize(
     ("n", "shift", "share"), [(150, 1, 0.15), (300, 1.5, 0.05), (300, 0.4, 0.5)]
 )
+@pytest.mark.slow
 def test_decisions_seldom_keep_half_of_their_gap_in_silence(n, shift, share):
     silent = 0
     for rng in map(np.random.default_rng, range(20)):

@@ -6,12 +6,11 @@ import nbformat
 import pytest
 import teachers
 from book_files import NOTEBOOKS, cells
-from running import Run, marks
+from running import marks
 from teachers import FIRST, FUNCTION, NUMBER, code, replied, ticked, words
 
 from fairlearnbook._cli.commands import main
 from fairlearnbook.exercises.keys import KEYS
-from fairlearnbook.homework.items import OPENING_CODE
 from fairlearnbook.homework.problems import POSERS
 from fairlearnbook.homework.sheet import sheet
 from fairlearnbook.homework.shelf import Shelf
@@ -56,17 +55,12 @@ def test_an_exercise_stands_alone(label):
         assert f"({equation})" in item.background or re.search(STATED[equation], item.statement)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("label", ["0.1", "9.1"])
-def test_a_sheets_explorer_shows_the_answer_that_the_key_wants(label):
-    explorer = Run([f"{OPENING_CODE}\n{ITEMS[label].setup}"]).shown[-1].value
-    if label == "9.1":
-        explorer.controls["turn"].value = 50
-        assert KEYS["halfway_gap"].mark(explorer.numbers["gap in selection rate"])[0] == "✓"
-    else:
-        while explorer.numbers["correlation"] > 0.10:
-            explorer.controls["step"].value += 1
-        assert KEYS["tour_cost"].mark(explorer.numbers["error"])[0] == "✓"
+@pytest.mark.parametrize(("label", "chapter"), [("0.1", 0), ("9.1", 9)])
+def test_a_sheets_explorer_is_made_by_its_chapters_own_cells(label, chapter):
+    """test_runs.py checks the key against that explorer. A name that is not set stops the sheet."""
+    sources = [cell.source for cell in cells(NOTEBOOKS[chapter]) if cell.cell_type == "code"]
+    borrowed = [source for source in sources if source in ITEMS[label].setup]
+    assert ITEMS[label].setup.endswith("\n\n".join(borrowed)) and "explorers." in borrowed[-1]
 
 
 def test_a_variant_adds_its_chapters_problems_unless_some_are_named(tmp_path, capsys):

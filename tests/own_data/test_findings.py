@@ -58,6 +58,7 @@ def test_the_verdict_says_whether_the_model_beats_guessing_and_why_not():
     assert "not clearly better than always guessing" in analysis.warnings[-1]
 
 
+@pytest.mark.slow
 def test_the_verdict_tells_a_real_gap_from_chance():
     table = staff(1000).assign(coin=np.random.default_rng(1).integers(2, size=1000))
     meanings = [
@@ -71,6 +72,7 @@ def test_the_verdict_tells_a_real_gap_from_chance():
     ]
 
 
+@pytest.mark.slow
 def test_tiny_groups_hide_no_gap_from_the_verdict():
     table = staff(1000).assign(town=[f"t{i % 25}" for i in range(1000)])
     free = {"settings": {"epsilon": 0}}
@@ -86,6 +88,7 @@ def test_the_verdict_says_so_if_no_group_is_left_to_compare():
     assert "fairness cannot be measured" in analyse(table, n_splits=1).verdict[2]
 
 
+@pytest.mark.slow
 def test_coin_flips_are_seldom_said_to_beat_guessing():
     flips = np.random.default_rng(0).integers(2, size=(20, 120))
     verdicts = [analyse(TABLE.head(120).assign(hired=y), n_splits=3).verdict[1] for y in flips]

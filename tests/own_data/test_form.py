@@ -57,6 +57,7 @@ def messages(explorer):
     return words(explorer._about_file, explorer._about_fit)
 
 
+@pytest.mark.slow
 def test_the_example_has_the_ridge_estimator_and_the_papers_is_on_offer(opened, explorer):
     assert isinstance(opened[1].pipeline[-1], fb.FairRidgeClassifier)
     paper = fit(explorer, method="paper")
