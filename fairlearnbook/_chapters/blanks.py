@@ -4,18 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from .conventions import (
-    ANSWER,
-    EXERCISE,
-    SOLUTION,
-    Cell,
-    checks_in,
-    is_code,
-    solution_in,
-    tags,
-    text,
-    unsolved,
-)
+from . import conventions
+from .conventions import ANSWER, EXERCISE, SOLUTION, Cell, checks_in, is_code, tags, text
 from .files import Notebook, notebooks_at, read, source_folder
 
 DOTS = "..."
@@ -28,9 +18,9 @@ def without_solutions(notebook: Notebook) -> Notebook:
 
 def _unsolved(cells: Sequence[Cell]) -> Iterator[Cell]:
     for cell in cells:
-        if not solution_in(cell):
+        if not conventions.solution_in(cell):
             yield cell
-        elif SOLUTION not in tags(cell) and (rest := unsolved(text(cell)).strip()):
+        elif SOLUTION not in tags(cell) and (rest := conventions.unsolved(text(cell)).strip()):
             yield {**cell, "source": rest.splitlines(keepends=True)}
 
 

@@ -15,7 +15,9 @@ class FairGPRegressor(PaperModel, Regressor):
     μ, the prior variance λ of β, and the noise variance maximise the marginal likelihood. By
     default they are fitted to each row's left-out features, so that the bands hold on new rows.
 
-    {shared}
+    {parameters}
+
+    {attributes}
     intercept_ : float
         μ.
     coef_ : ndarray of shape (d,)
@@ -95,7 +97,9 @@ class FairGPClassifier(PaperModel, Classifier):
     approximation, and λ maximises its marginal likelihood. The guarantee is about the score:
     probabilities and decisions are not linear in Π(x).
 
-    {shared}
+    {parameters}
+
+    {attributes}
     classes_ : ndarray of shape (2,)
         The labels, sorted.
     intercept_ : float

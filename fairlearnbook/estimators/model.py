@@ -2,7 +2,8 @@
 
 import copy
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -29,8 +30,34 @@ from .shortfalls import Verdict
 from .skill import about_skill
 
 FAIR_ON = ("left_out", "training")
+PARAMETERS = """Parameters
+    ----------
+    criterion : {"statistical_parity", "equal_opportunity", "equalized_odds"}
+        Close the gaps over all rows, over the rows of the positive class, or within each class.
+    epsilon : float in [0, 1]
+        The least cosine between the model 𝓜 and the end of its turn, 𝓕: 1 is the whole turn, and 0
+        unconstrained. Only values above ``cos(angles_[-1])``, often 0.99, do anything.
+    kernel : {"rbf", "laplacian", "linear", "cosine", "poly", "sigmoid"} or callable
+        A callable ``k(X, Z)`` returns a matrix. The kernel must be positive semi-definite.
+    gamma : float, "scale" or "auto"
+        For an RBF kernel of width ℓ it is 1/ℓ². "scale" first gives each column its own scale, so
+        that units do not matter.
+    kernel_params : dict or None
+        ``degree`` and ``coef0``, or keyword arguments for a callable kernel.
+    eta : float or "auto"
+        η, the ridge term. "auto" chooses one for y and one for the attributes, by left-out error.
+    discrete_sensitive : "auto", bool or list of these
+        Whether an attribute names groups. "auto": if it is not numeric, or has at most 10 values,
+        or at most 25 that recur. Any other is protected together with its slices.
+    n_landmarks : int, None or "auto"
+        How many rows span the Nyström approximation. None is exact. "auto" is exact up to
+        1,000 rows, and 500 landmarks beyond.
+    random_state : int, RandomState or None
+        Seeds the choice of landmarks."""
 
 
+# As a dataclass, an estimator gets the ``__init__`` that scikit-learn asks for.
+@dataclass(kw_only=True, eq=False, repr=False)
 class FairModel(BaseEstimator):
     """An estimator says how to find the ends of the turn, and which output model to hold.
 
@@ -38,26 +65,26 @@ class FairModel(BaseEstimator):
     """
 
     __metadata_request__fit: ClassVar = {"sensitive_features": True, "person": True}
-    _shared_doc: ClassVar[str] = ""  # it replaces {shared} in a subclass's docstring
+    # These complete {parameters} and replace {attributes} in a subclass's docstring.
+    _more_parameters = _attributes_doc = ""
 
-    criterion: str
-    epsilon: float
-    kernel: Any
-    gamma: Any
-    kernel_params: Any
-    eta: Any
-    discrete_sensitive: Any
-    n_landmarks: Any
-    random_state: Any
-    pos_label: Any = None
-    equalise = "scores"
-    fair_on = "left_out"
-    _target: Array  # y as numbers: for two classes, 1 marks the second
+    criterion: str = "statistical_parity"
+    epsilon: float = 1.0
+    kernel: str | Callable[..., ArrayLike] = "rbf"
+    gamma: float | str = "scale"
+    kernel_params: dict[str, Any] | None = None
+    eta: float | str = "auto"
+    discrete_sensitive: str | bool | Sequence[bool | str] = "auto"
+    n_landmarks: int | str | None = "auto"
+    random_state: int | np.random.RandomState | None = 0
+    # Only some estimators let these be set.
+    pos_label, equalise, fair_on = None, "scores", "left_out"
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         if cls.__doc__:
-            cls.__doc__ = cls.__doc__.replace("{shared}", cls._shared_doc.strip())
+            cls.__doc__ = cls.__doc__.replace("{parameters}", PARAMETERS + cls._more_parameters)
+            cls.__doc__ = cls.__doc__.replace("{attributes}", cls._attributes_doc.strip())
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, *, sensitive_features: Any = None, person: Any = None
@@ -207,7 +234,7 @@ class FairModel(BaseEstimator):
         if not (self._left_out and hasattr(self, "predict")):
             return ()
         (free,) = self._output.scores_along(self._solution.judged, [0])
-        return about_skill(self._judged_scores(), free, self._target, self._task)
+        return about_skill(self._judged_scores(), free, self._output.y, self._task)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

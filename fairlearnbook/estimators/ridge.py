@@ -1,10 +1,9 @@
 """Estimators that are fair on new rows, because they judge themselves on left-out ones."""
 
-from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .._solvers.features import choose_features
 from .._solvers.kernels import Kernel
@@ -19,31 +18,7 @@ from .predictors import Classifier, Regressor
 
 
 class RidgeModel(FairModel):
-    _shared_doc = """
-    criterion : {"statistical_parity", "equal_opportunity", "equalized_odds"}
-        Close the gaps over all rows, over the rows of the positive class, or within each class.
-    epsilon : float in [0, 1]
-        The least cosine between the model and the end of the turn: 1 is the whole turn, and 0
-        unconstrained. Only values above ``cos(angles_[0])`` do anything.
-    kernel : {"rbf", "laplacian", "linear", "cosine", "poly", "sigmoid"} or callable
-        A callable ``k(X, Z)`` returns a matrix. The kernel must be positive semi-definite.
-    gamma : float, "scale" or "auto"
-        For an RBF kernel of width ℓ it is 1/ℓ². "scale" first gives each column its own scale, so
-        that units do not matter.
-    kernel_params : dict or None
-        ``degree`` and ``coef0``, or keyword arguments for a callable kernel.
-    eta : float or "auto"
-        η, the ridge term. "auto" chooses one for y and one for the attributes, by leave-one-out
-        error.
-    discrete_sensitive : "auto", bool or list of these
-        Whether an attribute names groups. "auto": if it is not numeric, or has at most 10 values,
-        or at most 25 that recur. Any other is protected together with its slices.
-    n_landmarks : int, None or "auto"
-        How many rows span the Nyström approximation. None is exact. "auto" is exact up to
-        1,000 rows, and 500 landmarks beyond.
-    random_state : int, RandomState or None
-        Seeds the choice of landmarks.
-
+    _attributes_doc = """
     Attributes
     ----------
     angles_ : ndarray of shape (1,)
@@ -59,29 +34,7 @@ class RidgeModel(FairModel):
     solver_ : {"dense", "landmarks", "linear"}
         The route that the fit took.
     """
-
-    def __init__(
-        self,
-        *,
-        criterion: str = "statistical_parity",
-        epsilon: float = 1.0,
-        kernel: str | Callable[..., ArrayLike] = "rbf",
-        gamma: float | str = "scale",
-        kernel_params: dict[str, Any] | None = None,
-        eta: float | str = "auto",
-        discrete_sensitive: str | bool | Sequence[bool | str] = "auto",
-        n_landmarks: int | str | None = "auto",
-        random_state: int | np.random.RandomState | None = 0,
-    ) -> None:
-        self.criterion = criterion
-        self.epsilon = epsilon
-        self.kernel = kernel
-        self.gamma = gamma
-        self.kernel_params = kernel_params
-        self.eta = eta
-        self.discrete_sensitive = discrete_sensitive
-        self.n_landmarks = n_landmarks
-        self.random_state = random_state
+    _target: Array  # y as numbers, from ``predictors``: for two classes, 1 marks the second
 
     def _solve(
         self, data: Training, kernel: Kernel, landmarks: Array | None, eta: float | None
@@ -99,9 +52,9 @@ class FairRidgeRegressor(RidgeModel, Regressor):
     It fits y and the contrasts between the groups, giving g and w, and predicts with g − λᵀw. The
     ridge, λ, the final slope and the noise variance all come from leave-one-out predictions.
 
-    Parameters
-    ----------
-    {shared}
+    {parameters}
+
+    {attributes}
     intercept_ : float
         The mean of y.
     coef_ : ndarray of shape (1,)
@@ -126,6 +79,7 @@ class FairRidgeRegressor(RidgeModel, Regressor):
     """
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class FairRidgeClassifier(RidgeModel, Classifier):
     """A classifier of two classes whose scores, or decisions, have no gap on left-out rows.
 
@@ -133,8 +87,7 @@ class FairRidgeClassifier(RidgeModel, Classifier):
     w. Its score is g − λᵀw, rescaled. The ridge, λ and the logistic link all come from
     leave-one-out predictions. It never needs the attributes to predict.
 
-    Parameters
-    ----------
+    {parameters}
     equalise : {"scores", "decisions"}
         What is to have no gap. "scores": the groups' mean scores. "decisions": the rates at which
         they are given each label, to within half a standard error. That leaves the model without
@@ -142,7 +95,8 @@ class FairRidgeClassifier(RidgeModel, Classifier):
     pos_label : label or None
         The positive class, for equal opportunity and error rates. By default the greatest label,
         but equal opportunity needs it if the labels are text.
-    {shared}
+
+    {attributes}
     classes_ : ndarray of shape (2,)
         The labels, sorted.
 
@@ -162,31 +116,5 @@ class FairRidgeClassifier(RidgeModel, Classifier):
     ['yes', 'no']
     """
 
-    def __init__(
-        self,
-        *,
-        equalise: str = "scores",
-        pos_label: Any = None,
-        criterion: str = "statistical_parity",
-        epsilon: float = 1.0,
-        kernel: str | Callable[..., ArrayLike] = "rbf",
-        gamma: float | str = "scale",
-        kernel_params: dict[str, Any] | None = None,
-        eta: float | str = "auto",
-        discrete_sensitive: str | bool | Sequence[bool | str] = "auto",
-        n_landmarks: int | str | None = "auto",
-        random_state: int | np.random.RandomState | None = 0,
-    ) -> None:
-        super().__init__(
-            criterion=criterion,
-            epsilon=epsilon,
-            kernel=kernel,
-            gamma=gamma,
-            kernel_params=kernel_params,
-            eta=eta,
-            discrete_sensitive=discrete_sensitive,
-            n_landmarks=n_landmarks,
-            random_state=random_state,
-        )
-        self.equalise = equalise
-        self.pos_label = pos_label
+    equalise: str = "scores"
+    pos_label: Any = None

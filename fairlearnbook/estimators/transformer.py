@@ -1,10 +1,8 @@
 """The fair representation itself, for any model to sit on."""
 
-from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from .._solvers.solution import Solution
-from ..core.checks import Array
 from .outputs import Output, least_squares
 from .paper import PaperModel
 
@@ -19,7 +17,9 @@ class FairKernelTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, P
     By default that holds for new rows. The training rows' own features have seen their labels, so
     measure fairness and accuracy on other rows.
 
-    {shared}
+    {parameters}
+
+    {attributes}
 
     Examples
     --------
@@ -43,20 +43,7 @@ class FairKernelTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, P
     array([[1.]])
     """
 
-    def transform(self, X: ArrayLike) -> Array:
-        """Return the features Π(x), centred on the training rows.
-
-        Parameters
-        ----------
-        X : array-like of shape (n, p)
-            The rows, with the same columns as in ``fit``.
-
-        Returns
-        -------
-        ndarray of shape (n, d)
-            A column for each basis function of 𝓜.
-        """
-        return self._features(X)
+    transform = PaperModel.features
 
     def _output_for(self, solution: Solution) -> Output:
         return least_squares(solution, self._y)

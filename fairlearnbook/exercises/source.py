@@ -94,7 +94,7 @@ def _code(thing: Any) -> str:
 def _introduction(docstring: list[str]) -> list[str]:
     """A docstring's lines, up to an underlined heading or the estimators' shared sections."""
     for i, (line, below) in enumerate(pairwise(docstring)):
-        if below.strip().startswith("---") or line.strip() == "{shared}":
+        if below.strip().startswith("---") or line.strip() == "{parameters}":
             kept = docstring[: i - 1]  # an empty line comes before a section
             return [f'{kept[0]}"""'] if len(kept) == 1 else [*kept, docstring[-1]]
     return docstring

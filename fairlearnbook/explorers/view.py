@@ -4,8 +4,7 @@ The widget holds the controls, the picture and the numbers, so they cannot come 
 on the page it hides the still. When it cannot be loaded, ``web/stored.js`` takes its place.
 """
 
-from collections.abc import Mapping
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 import ipywidgets as widgets
@@ -13,27 +12,14 @@ from anywidget import AnyWidget
 from IPython.display import display, update_display
 from traitlets import Dict, Int, List, Unicode, observe
 
-from ..plotting.picture import Picture
 from . import bundle
 from .fields import DESCRIBED
 
+if TYPE_CHECKING:
+    from .frame import Explorer
+
 WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
 NO_KERNEL = "(Run the notebook to get this picture's controls.)"
-
-
-class Viewed(Protocol):
-    """What the view needs of an explorer. ``frame.Explorer`` says what each member means."""
-
-    controls: dict[str, widgets.ValueWidget]
-    _scene: str | None
-    _paused: bool
-
-    @property
-    def _picture(self) -> Picture: ...
-
-    def _state(self) -> dict[str, Any]: ...
-
-    def _move(self, positions: Mapping[str, Any]) -> None: ...
 
 
 class View(AnyWidget):
@@ -51,7 +37,7 @@ class View(AnyWidget):
     rests = Int().tag(sync=True)  # counts the times that the reader has stopped moving
     still = Unicode().tag(sync=True)  # the class of the still picture
 
-    def __init__(self, explorer: Viewed) -> None:
+    def __init__(self, explorer: "Explorer") -> None:
         # While it is being made, and while it follows the explorer, the view moves nothing.
         self._explorer, self._following, self._leading = explorer, True, False
         scenes = [f"scenes/{explorer._scene}"] if explorer._scene else []

@@ -20,7 +20,7 @@ def test_a_listing_is_the_real_code_without_the_docstrings_sections(name):
     folds = listed(thing)
     for code in folds:
         compile(code, name, "exec")
-        assert not re.search(r">>>|-----|\{shared\}", code)
+        assert not re.search(r">>>|-----|\{parameters\}", code)
     without_docstrings = re.sub(r'""".*?"""', "", inspect.getsource(thing), flags=re.S)
     assert re.sub(r'""".*?"""', "", folds[0], flags=re.S) == without_docstrings
 

@@ -6,7 +6,7 @@ import re
 from base64 import b64encode
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -20,6 +20,9 @@ from .columns import Problems
 from .wording import for_the_form, shown
 from .yardstick import GUESS
 
+if TYPE_CHECKING:
+    from .result import Analysis
+
 PACKAGES = ("fairlearnbook", "numpy", "pandas", "scikit-learn")
 _SEAL = re.compile(rb"(.*)<!-- fairlearnbook (\w+) -->\n", re.S)
 # A spreadsheet runs these as formulas, also after what another country takes for a separator.
@@ -31,21 +34,6 @@ _TEMPLATES = Environment(
     loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, undefined=StrictUndefined
 )
 _TEMPLATES.filters.update(for_the_form=for_the_form, shown=shown)
-
-
-class Reported(Protocol):
-    """The part of an ``Analysis`` that is read here. The templates read the rest."""
-
-    @property
-    def pipeline(self) -> Any: ...
-    @property
-    def target(self) -> str: ...
-    @property
-    def tradeoff(self) -> pd.DataFrame: ...
-    @property
-    def baselines(self) -> pd.DataFrame: ...
-    @property
-    def table(self) -> pd.DataFrame: ...
 
 
 def part(name: str, *arguments: Any) -> str:
@@ -64,7 +52,7 @@ def style() -> str:
     return _TEMPLATES.get_template("parts.css").render()
 
 
-def page(analysis: Reported, chosen_by: str, label_records: str) -> bytes:
+def page(analysis: "Analysis", chosen_by: str, label_records: str) -> bytes:
     source = origin_of(analysis.table)
     html = _TEMPLATES.get_template("report.html").render(
         title=f"Fairness report: {analysis.target}" + (f", in {source.name}" if source else ""),
@@ -80,7 +68,7 @@ def page(analysis: Reported, chosen_by: str, label_records: str) -> bytes:
     return content + b"<!-- fairlearnbook %s -->\n" % _digest(content)
 
 
-def figure(analysis: Reported) -> bytes:
+def figure(analysis: "Analysis") -> bytes:
     curve, baselines = analysis.tradeoff, analysis.baselines
     wanted = ("correlation", *RATES[analysis.pipeline[-1].criterion])
     metrics = [metric for metric in wanted if (curve["metric"] == metric).any()]

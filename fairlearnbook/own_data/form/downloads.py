@@ -35,7 +35,7 @@ class Downloads:
             "figure": Download("Download the figure", self._figure),
         }
         self.predicting: dict[str, Any] = {
-            "new_rows": Upload("Predict for a file of new rows"),
+            "new_rows": Upload("Predict for a file of new rows", self._take_rows),
             "new_sheet": choice("Sheet of new rows", AUTOMATIC),
             "predictions": Download("Download the predictions", lambda: self._predictions),
         }
@@ -43,7 +43,6 @@ class Downloads:
         self._stem, self._options, self._predictions = "", Options(), ("", b"")
         self._new: File | None = None
         self._subject, self._put_aside = "", dict[str, list[str]]()
-        self.predicting["new_rows"].observe(self._take_rows, "value")
         self.predicting["new_sheet"].observe(lambda _: self._predict(), "value")
 
     def take(self, analysis: Analysis, name: str, options: Options) -> None:
@@ -73,11 +72,10 @@ class Downloads:
         self.predicting["new_sheet"].options = tuple(AUTOMATIC.items())
         self.predicting["new_sheet"].layout.display = "none"
 
-    def _take_rows(self, _change: object) -> None:
-        for upload in self.predicting["new_rows"].value:
-            self._forget_rows()
-            self._new = File.uploaded(upload)
-            self._predict()
+    def _take_rows(self, name: str, content: bytes | None) -> None:
+        self._forget_rows()
+        self._new = File(name, True, content)
+        self._predict()
 
     def _predict(self) -> None:
         if (file := self._new) is None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import PureWindowsPath
-from typing import Any, Self
+from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
@@ -45,22 +45,15 @@ class File:
     """A path on the computer that runs the notebook, or an upload."""
 
     path: str
-    upload: dict[str, Any] | None = None
-
-    @classmethod
-    def uploaded(cls, upload: dict[str, Any]) -> Self:
-        return cls(upload["name"], upload)
+    uploaded: bool = False
+    content: bytes | None = None  # of an upload, unless it is too large
 
     @property
     def name(self) -> str:
         return PureWindowsPath(self.path).name or self.path
 
-    @property
-    def content(self) -> memoryview | None:
-        return self.upload["content"] if self.upload else None
-
     def open(self) -> Reader:
-        if self.upload is None:
+        if not self.uploaded:
             return Reader(self.path)
         if self.content is None:
             raise too_large("The file is", MOST_MEGABYTES)
@@ -75,7 +68,7 @@ class FileFields:
     def __init__(self, changed: Callable[[], None]) -> None:
         typed = {"continuous_update": False}
         self.fields: dict[str, Any] = {
-            "upload": Upload(f"Upload a file (up to {MOST_MEGABYTES} MB)"),
+            "upload": Upload(f"Upload a file (up to {MOST_MEGABYTES} MB)", self._take_upload),
             "path": widgets.Text(placeholder="my_table.csv", **typed, **look("or give a path")),
             "sheet": choice(FIELDS["sheet"], AUTOMATIC),
             "header": choice(
@@ -90,7 +83,6 @@ class FileFields:
         self.file: File | None = None  # None is the example
         self._reader: Reader | None = None
         self._offer_sheets([])
-        self.fields["upload"].observe(self._take_upload, "value")
         self.fields["path"].observe(self._take_path, "value")
         for name in OPTIONS:
             self.fields[name].observe(self._take_option, "value")
@@ -114,7 +106,7 @@ class FileFields:
     def read(self) -> pd.DataFrame:
         if self.file is None:
             return stamp(load_adult_table().iloc[:3000], EXAMPLE)
-        if self._reader is None or self.file.upload is None:  # a file on the disk may have changed
+        if self._reader is None or not self.file.uploaded:  # a file on the disk may have changed
             self._reader = self.file.open()
             self._offer_sheets([sheet.name for sheet in self._reader.sheets])
         return self._reader.table(self.options)
@@ -129,7 +121,7 @@ class FileFields:
         if file is None or (self.file is not None and file.path != self.file.path):
             self._offer_sheets([])
             self._set("value", header=None, decimal=None, missing=MISSING, encoding=None)
-        if file is None or file.upload:
+        if file is None or file.uploaded:
             self._set("value", path="")
         self.file, self._reader = file, None
 
@@ -148,10 +140,9 @@ class FileFields:
             self._set("options", sheet=options)
         menu.disabled = len(names) < 2
 
-    def _take_upload(self, _change: object) -> None:
-        for upload in self.fields["upload"].value:
-            self.choose(File.uploaded(upload))
-            self._changed()
+    def _take_upload(self, name: str, content: bytes | None) -> None:
+        self.choose(File(name, True, content))
+        self._changed()
 
     def _take_path(self, _change: object) -> None:
         if (path := self.fields["path"].value.strip().strip("\"'")) and not self._quiet:

@@ -8,29 +8,28 @@ from collections.abc import Callable
 from typing import Any
 
 from anywidget import AnyWidget
-from traitlets import Bool, Int, Tuple, Unicode
+from traitlets import Bool, Int, Unicode
 
 from ...explorers import bundle
 from ..reading.tables import MOST_MEGABYTES
 
 
 class Upload(AnyWidget):
-    """``value`` is as in ``FileUpload``, but the ``content`` of too large a file is None."""
+    """``take`` is given each file's name and content, or None for that of too large a file."""
 
     _esm = bundle.script("transfer") + "export default { render: upload };"
     description = Unicode().tag(sync=True)
     disabled = Bool(False).tag(sync=True)
     most = Int(int(MOST_MEGABYTES * 1e6)).tag(sync=True)
-    value = Tuple()
 
-    def __init__(self, description: str) -> None:
+    def __init__(self, description: str, take: Callable[[str, bytes | None], None]) -> None:
         super().__init__(description=description)
+        self.take = take
         self.on_msg(self._receive)
 
     def _receive(self, _widget: object, file: dict[str, Any], buffers: list[memoryview]) -> None:
-        self.send({"id": file.pop("id")})
-        self.value = ()  # so that the same file again is a change
-        self.value = (file | {"content": buffers[0] if buffers else None},)
+        self.send({"id": file["id"]})
+        self.take(file["name"], bytes(buffers[0]) if buffers else None)
 
 
 class Download(AnyWidget):
