@@ -1,1 +1,1 @@
-"""The results of ``core``, computed fast. docs/solvers.md explains each route."""
+"""The results of ``core``, computed fast. docs/code.md explains each route."""

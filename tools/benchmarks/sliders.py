@@ -72,6 +72,7 @@ LISTEN = "() => addEventListener('keydown', event => window.onPress?.(event.time
 
 def step_time(cell: Locator) -> float:
     handle, times = cell.get_by_role("slider").first, []
+    handle.press("Home")  # it may start at its far end
     cell.page.wait_for_timeout(1500)  # interact draws again when its slider first appears
     cell.scroll_into_view_if_needed()
     for step in range(N_STEPS + 1):
