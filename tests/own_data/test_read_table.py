@@ -123,6 +123,12 @@ def test_a_short_table_with_few_letters_is_read_in_its_own_encoding(cells, encod
     assert read(text.encode(encoding))["kind"].tolist() == cells * 2
 
 
+@pytest.mark.parametrize("order", ["utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark_decides_when_utf_16_is_named(order):
+    found = read(f"\ufeff{CSV}".encode(order), encoding="utf-16")
+    pd.testing.assert_frame_equal(found, read(CSV))
+
+
 def test_utf_16_without_its_mark_must_be_named():
     with pytest.raises(ValueError, match=r"UTF-16 with its byte-order mark.* with encoding="):
         read(CSV.encode("utf-16-le"))

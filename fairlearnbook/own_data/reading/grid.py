@@ -30,9 +30,10 @@ def decode(content: bytes, chosen: str | None, notes: list[str]) -> str:
 
     A guess from the letters' frequencies would take some short UTF-8 tables for Windows-1252.
     """
-    read = UnicodeDammit(content, [chosen] if chosen else [], user_encodings=ENCODINGS)
+    candidates = [chosen.lower()] if chosen else ENCODINGS
+    read = UnicodeDammit(content, user_encodings=candidates)
     text, encoding = read.unicode_markup or "", read.original_encoding or ""
-    expected = [chosen.lower()] if chosen else [*ENCODINGS, "utf-16le", "utf-16be"]
+    expected = [read.detector.sniffed_encoding, *candidates]
     fits = encoding in expected and not read.contains_replacement_characters
     if text and (not fits or _BINARY.search(text)):
         tried = chosen or "UTF-8, Windows-1252 or UTF-16 with its byte-order mark"
