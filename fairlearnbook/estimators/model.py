@@ -231,7 +231,7 @@ class FairModel(BaseEstimator):
 
     def _about_skill(self) -> Iterable[str]:
         """The warnings, if the output predicts too little on left-out rows."""
-        if not (self._left_out and hasattr(self, "predict")):
+        if not self._left_out:
             return ()
         (free,) = self._output.scores_along(self._solution.judged, [0])
         return about_skill(self._judged_scores(), free, self._output.y, self._task)

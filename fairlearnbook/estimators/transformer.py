@@ -51,6 +51,9 @@ class FairKernelTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, P
     def _fit_output(self) -> None:
         """Only a sweep needs the output model, and y may be text until then."""
 
+    def _about_skill(self) -> tuple[()]:
+        return ()  # it predicts nothing itself
+
     @property
     def _n_features_out(self) -> int:
         return len(self.angles_)
