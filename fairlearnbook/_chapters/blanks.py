@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from . import conventions
-from .conventions import ANSWER, EXERCISE, SOLUTION, Cell, checks_in, is_code, tags, text
+from .conventions import ANSWER, EXERCISE, SOLUTION, Cell, checked_names, is_code, tags, text
 from .files import Notebook, notebooks_at, read, source_folder
 
 DOTS = "..."
@@ -33,16 +33,16 @@ def may_be_answered(cell: Cell) -> bool:
     """Whether an exercise has a tick, or else neither a blank nor any other reply of ``check``."""
     if not is_code(cell) or SOLUTION in tags(cell):
         return False
-    printed = "".join("".join(output.get("text", "")) for output in cell.get("outputs", []))
+    printed = conventions.printed(cell)
     is_open = DOTS in text(cell) or "✗" in printed or "Not attempted" in printed
-    return "✓ Correct" in printed or (bool(checks_in(cell)) and not is_open)
+    return "✓ Correct" in printed or (conventions.calls_check(cell) and not is_open)
 
 
 def _blank(cell: Cell) -> Cell:
     if not is_code(cell):
         return {**cell, "source": [IN_WORDS]} if ANSWER in tags(cell) else cell
     book = _exercises(source_folder())
-    given = next((book[check.name] for check in checks_in(cell) if check.name in book), None)
+    given = next((book[name] for name in checked_names(cell) if name in book), None)
     if given is None or SOLUTION in tags(cell):
         return cell
     if may_be_answered(cell) or (DOTS in text(given) and DOTS not in text(cell)):
@@ -53,4 +53,4 @@ def _blank(cell: Cell) -> Cell:
 @cache
 def _exercises(folder: Path) -> dict[str, Cell]:
     cells = [c for path in notebooks_at(folder) for c in read(path)["cells"] if EXERCISE in tags(c)]
-    return {check.name: cell for cell in cells for check in checks_in(cell)}
+    return {name: cell for cell in cells for name in checked_names(cell)}

@@ -23,7 +23,8 @@ FOLD = re.compile(
     r"(?P<inside>(?:<details.*?</details>|.)*?)(?:</details>|\Z)",
     flags=re.S | re.I,
 )
-FENCE = re.compile(r"^```(?P<language>\w*)\n(?P<code>.*?)^```", flags=re.M | re.S)
+FENCE = re.compile(r"```(?P<language>[^\n`]*)\n(?P<code>.*?)```", flags=re.S)
+_CHECKED = re.compile(r'^check\("(\w+)"', flags=re.M)
 _SOLVES = re.compile(r"\W*(?:<\w+>)?\W*(?:Solution|Answer)\b", flags=re.I)
 _HEADING = re.compile(r"^(#+) +(.*)", flags=re.M)
 _NUMBERED = re.compile(r"(?:Exercise +)?(\w+\.\d+\b)?[.: ]*(.*)")
@@ -59,6 +60,10 @@ def text(cell: Cell) -> str:
 
 def tags(cell: Cell) -> list[str]:
     return [tag.strip().lower() for tag in cell.get("metadata", {}).get("tags", [])]
+
+
+def printed(cell: Cell) -> str:
+    return "".join("".join(output.get("text", "")) for output in cell.get("outputs", []))
 
 
 def is_code(cell: Cell) -> bool:
@@ -128,19 +133,14 @@ def checks(code: str) -> list[Check]:
     return found
 
 
-def checks_in(cell: Cell) -> list[Check]:
-    """The same for a cell, which a reader may have left half written: then it goes by line."""
-    for pieces in ([without_magics(text(cell))], text(cell).splitlines()) if is_code(cell) else ():
-        if found := [check for piece in pieces for check in _checks_if_any(piece)]:
-            return found
-    return []
+def checked_names(cell: Cell) -> list[str]:
+    """The book's exercises that a cell checks. A reader may have left it half written."""
+    return _CHECKED.findall(text(cell))
 
 
-def _checks_if_any(code: str) -> list[Check]:
-    try:
-        return checks(code)
-    except (SyntaxError, ValueError):
-        return []
+def calls_check(cell: Cell) -> bool:
+    """With any key, and wherever in the cell."""
+    return "check(" in text(cell)
 
 
 def slide_names(cell: Cell) -> list[str]:

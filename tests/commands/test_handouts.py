@@ -190,3 +190,18 @@ def test_a_chapter_that_was_copied_by_hand_is_not_called_old(tmp_path, capsys):
     shutil.copy(NOTEBOOKS[-1], tmp_path)
     main(["init", str(tmp_path)])
     assert corrected(capsys) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "is_told"),
+    [
+        ('SECRET = [20, 36.9, 36.9]\ncheck("clipped_angles", answer=SECRET)', False),
+        ('SECRET = (20, 36.9,\ncheck("clipped_angles",\n      SECRET)', False),
+        ("for x in [1]:\n    check(Value(1), x)", True),
+    ],
+)
+def test_an_answer_is_seen_however_its_check_is_written(source, is_told, tmp_path, capsys):
+    own = teachers.write(tmp_path / "mine.ipynb", FIRST, code(source, "exercise"))
+    main(["init", str(tmp_path / "out"), "--no-solutions", "--from", str(own)])
+    assert "SECRET" not in (tmp_path / "out" / own.name).read_text("utf-8")
+    assert ("looks answered" in capsys.readouterr().out) == is_told

@@ -16,7 +16,7 @@ import numpy as np
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from fairlearnbook._chapters.conventions import EXERCISE, NOTEBOOK_ONLY, checks_in, tags
+from fairlearnbook._chapters.conventions import EXERCISE, NOTEBOOK_ONLY, checked_names, tags
 from fairlearnbook.exercises.keys import KEYS
 from fairlearnbook.exercises.marking import BLANK, Code, Value
 from fairlearnbook.explorers import Explorer
@@ -61,8 +61,8 @@ def shown_cells(notebook: NotebookNode) -> list[NotebookNode]:
 
 def exercise_key(cell: NotebookNode) -> tuple[str, Value | Code]:
     """The name of the exercise that this cell checks, and its key."""
-    (check,) = checks_in(cell)
-    return check.name, KEYS[check.name]
+    (name,) = checked_names(cell)
+    return name, KEYS[name]
 
 
 def run_explorers(cells: list[NotebookNode]) -> Iterator[tuple[int, Explorer]]:

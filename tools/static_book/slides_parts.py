@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from fairlearnbook._chapters.conventions import Cell, slide_formulas, slide_names
+from fairlearnbook._chapters.conventions import Cell, printed, slide_formulas, slide_names
 from fairlearnbook._chapters.files import read
 from fairlearnbook.exercises.keys import KEYS
 from fairlearnbook.exercises.marking import Value
@@ -34,14 +34,14 @@ class Parts:
         return rf'<div class="{kind}">\[{escape(tex)}\]</div>'
 
     def printed(self, name: str) -> str:
-        text = "".join("".join(output.get("text", "")) for output in self._outputs(name))
+        text = printed(self._cell(name))
         if not text.strip():
             raise ValueError(f"the cell tagged slide:{name} prints nothing")
         return f"<pre>{escape(text.rstrip())}</pre>"
 
     def picture(self, name: str, *, caption: bool = False) -> str:
         """Its caption is its alt text."""
-        bundles = [output.get("data", {}) for output in self._outputs(name)]
+        bundles = [output.get("data", {}) for output in self._cell(name).get("outputs", [])]
         html = "".join("".join(bundle.get("text/html", "")) for bundle in bundles)
         if not (image := re.search(r'<img src="[^"]+" alt="([^"]+)"', html)):
             raise ValueError(f"the cell tagged slide:{name} shows no picture")
@@ -63,8 +63,8 @@ class Parts:
         """The numbers that the exercise accepts, to one decimal."""
         return ", ".join(f"{number:g}" for number in np.ravel(_number(exercise).right).round(1))
 
-    def _outputs(self, name: str) -> list[Cell]:
-        return list(_the_one(self._cells, name)[1].get("outputs", []))
+    def _cell(self, name: str) -> Cell:
+        return _the_one(self._cells, name)[1]
 
 
 def _the_one(named: list[tuple[str, Part]], name: str) -> Part:

@@ -1,4 +1,4 @@
-"""Reading the deck's Markdown in tools/slides. docs/teaching.md describes its form."""
+"""Reading the deck's Markdown in tools/slides. docs/CONTRIBUTING.md describes its form."""
 
 import re
 from collections.abc import Iterator
