@@ -86,7 +86,9 @@ class View(AnyWidget):
     @observe("rests")
     def _update_still(self, _change: object = None) -> None:
         if not self.problem:
-            update_display(self._still(), raw=True, display_id=self.still)
+            still = self._still()
+            update_display(still, raw=True, display_id=self.still)
+            self.send(still)  # a page that was reloaded no longer knows that display_id
 
     def _still(self) -> dict[str, str]:
         """The picture, with a script that stands in for this widget if it cannot be loaded."""
@@ -95,7 +97,7 @@ class View(AnyWidget):
         if scene:  # it needs no kernel, so it can come back to life
             state = self._explorer._state() | {"still": self.still, "_css": self._css}
             code = bundle.script("stored", "alone", f"scenes/{scene}")
-            revive = f"(el) => showAlone(el, {bundle.literal(state)})"
-        call = f"standIn({bundle.literal(self.still)}, {bundle.literal(NO_KERNEL)}, {revive});"
+            revive = f"(el) => keepMoves(showAlone(el, {bundle.literal(state)}))"
+        call = f"standIn(document.currentScript, {bundle.literal(NO_KERNEL)}, {revive});"
         html = f'<div class="{self.still}">{picture["text/html"]}</div>'
-        return picture | {"text/html": f'{html}<script type="module">{code}{call}</script>'}
+        return picture | {"text/html": f"{html}<script>(() => {{{code}{call}}})()</script>"}

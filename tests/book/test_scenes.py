@@ -288,7 +288,7 @@ def test_matrices_are_edited_in_place(page):
 def test_edits_within_one_frame_all_count(page):
     view = show(page, explorers.angles(FLOOR, [1, 0, 0]))
     view.get_by_role("button", name="+ row").first.evaluate("add => { add.click(); add.click() }")
-    expect(view.locator("fieldset[name=B]").get_by_role("spinbutton")).to_have_count(5)
+    expect(view.locator("fieldset[name=B]").get_by_role("textbox")).to_have_count(5)
 
 
 @pytest.mark.parametrize("name", ["swing", "clipping", "criteria", "functions"])

@@ -13,6 +13,10 @@ pytestmark = [
 # The browser draws the first, and Python the second.
 CELLS = ("from fairlearnbook import explorers", "explorers.angles_3d()", "explorers.probe()")
 AUC = {2: "0.705", 4: "0.844", 1: "0.500"}  # (2/π) arctan(spread)
+KEPT = """tilt => Object.entries(localStorage).some(
+    ([key, values]) => key.startsWith('flb-still') && JSON.parse(values).tilt === tilt)"""
+# What the widgets' renderer does when a slow kernel connects for a second time.
+FAIL_AGAIN = "widget => widget.textContent = 'Error displaying widget: model not found'"
 
 
 @pytest.fixture(scope="module")
@@ -49,15 +53,24 @@ def test_an_explorer_survives_a_reload_a_closed_tab_and_a_restart(lab, frontend)
         page.goto("about:blank")
         lab.visit(page, name, frontend)
         both_show(page, 0, 1)
-        move_both(page, "End", 90, 4)
+        page.get_by_role("slider").first.press("ArrowRight")
+        expect(page.locator("[class^=flb-still]").first).to_contain_text("θ₁: 1.0°")
+        command(page, "docmanager:save")  # on a page that did not run the cell
 
         page.goto("about:blank")
         lab.stop()
         lab.start()
         lab.visit(page, name, frontend)
         scene, drawn = page.locator(".jp-CodeCell").nth(1), page.locator(".jp-CodeCell").nth(2)
-        scene.get_by_role("slider").first.press("ArrowLeft")
-        expect(scene.get_by_role("status")).to_contain_text("θ₁: 89.0°")
+        scene.get_by_role("slider").first.press("ArrowRight")
+        expect(scene.get_by_role("status")).to_contain_text("θ₁: 2.0°")
+        page.wait_for_function(KEPT, arg=2)
+        page.reload()
+        wait_until_idle(page)
+        expect(scene.get_by_role("status")).to_contain_text("θ₁: 2.0°")
+        for cell in scene, drawn:
+            cell.locator(".jp-OutputArea-output").first.evaluate(FAIL_AGAIN)
+        expect(scene.get_by_role("status")).to_contain_text("θ₁: 2.0°")
         expect(drawn.get_by_text("Run the notebook")).to_be_visible()
         expect(drawn.get_by_role("img", name="Two normal distributions")).to_be_visible()
         expect(drawn.get_by_role("slider")).to_have_count(0)

@@ -1,9 +1,11 @@
 // The controls, as the browser's own inputs, so that they work by mouse, by touch and by keys.
 
 import { button, make } from "./dom.js";
+import { HOW_TO_TYPE, readBox, readNumber } from "./typed.js";
 
-/** An element, and how to show the present values in it.
- * @typedef {{element: HTMLElement, show: (values: Values, disabled: boolean) => void}} Input */
+/** An element, how to show the present values in it, and why it holds no value, if so.
+ * @typedef {{element: HTMLElement, show: (values: Values, disabled: boolean) => void,
+ *   refusal?: () => string}} Input */
 /** @typedef {(changes: Values) => void} Move */
 
 /** @param {Control} control @param {Move} move @returns {Input} */
@@ -42,9 +44,10 @@ export function makeInput(control, move) {
   };
 }
 
-/** A number as it was typed, or to three digits if it is too long for its cell.
+/** An entry that came from Python. Only an endless decimal is cut short.
  * @type {(entry: number) => string} */
-const shortened = (entry) => String(`${entry}`.length < 8 ? entry : Number(entry.toPrecision(3)));
+const written = (entry) =>
+  String(Number(entry.toPrecision(12)) === entry ? entry : Number(entry.toPrecision(3)));
 
 /** A grid of numbers. All the matrices of an explorer have the same number of rows.
  * @param {Extract<Control, {kind: "matrix"}>} control @param {Move} move @returns {Input} */
@@ -53,17 +56,19 @@ function matrixInput({ name, label, most }, move) {
   let now = {};
   /** @type {HTMLInputElement[][]} */
   let cells = [];
+  /** The entry that each cell stands for. Its text stays as typed until that entry changes.
+   * @type {Map<HTMLInputElement, number>} */
+  const entries = new Map();
   /** @type {(i: number, j: number) => HTMLInputElement} */
   const makeCell = (i, j) => {
-    const cell = make("input", { type: "number", step: "any", required: true });
+    const cell = make("input", { autocomplete: "off", autocapitalize: "off", spellcheck: false });
     cell.ariaLabel = `${label}, row ${i + 1}, column ${j + 1}`;
     cell.oninput = () => {
-      if (!Number.isFinite(cell.valueAsNumber)) return;
-      const matrix = structuredClone(now[name]);
-      matrix[j][i] = cell.valueAsNumber;
+      const [entry, matrix] = [readBox(cell), structuredClone(now[name])];
+      if (!Number.isNaN(entry)) matrix[j][i] = entry;
+      entries.set(cell, matrix[j][i]);
       move({ [name]: matrix });
     };
-    cell.onblur = () => move({}); // a half-typed number goes back to the one in use
     return cell;
   };
   /** @param {(column: Vector) => Vector} change */
@@ -92,16 +97,23 @@ function matrixInput({ name, label, most }, move) {
       const matrix = values[name];
       const [rows, columns] = [matrix[0].length, matrix.length];
       if (columns !== cells.length || rows !== cells[0].length) {
-        cells = matrix.map((column, j) => column.map((_, i) => makeCell(i, j)));
+        cells = matrix.map((column, j) => column.map((_, i) => cells[j]?.[i] ?? makeCell(i, j)));
         grid.replaceChildren(...cells.flat());
         grid.style.gridTemplateRows = `repeat(${rows}, auto)`;
       }
       for (const [k, cell] of cells.flat().entries()) {
         const entry = matrix.flat()[k];
-        if (cell !== document.activeElement) cell.value = shortened(entry);
+        if (entries.get(cell) === entry) continue;
+        entries.set(cell, entry);
+        cell.value = written(entry);
+        readBox(cell);
       }
       const atLimit = [rows < 2, rows >= most[0], columns < 2, columns >= most[1]];
       for (const [k, each] of buttons.entries()) each.disabled = atLimit[k];
+    },
+    refusal() {
+      const cell = cells.flat().find((each) => Number.isNaN(readNumber(each.value)));
+      return cell ? `${cell.ariaLabel} holds no number. ${HOW_TO_TYPE}` : "";
     },
   };
 }

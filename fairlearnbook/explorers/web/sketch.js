@@ -57,6 +57,11 @@ export class Sketch {
     for (const look of looks) this.path(path, look);
   }
 
+  /** No label may cover these points. @param {Vector[]} points */
+  keepClear(points) {
+    for (const point of points) this.taken.push([...this.pixel(point), 1, 1]);
+  }
+
   /** @param {Vector[]} points @param {string} look */
   dots(points, look) {
     this.path(points.map((point) => `M${xy(this.pixel(point))}h0`).join(""), `${look} dots`);

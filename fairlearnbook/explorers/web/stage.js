@@ -56,6 +56,7 @@ export class Pane {
     if (`${panel.box}` !== `${this.panel.box}`) {
       svg.setAttribute("viewBox", panel.box.join(" "));
       element.style.setProperty("--flb-aspect", `${width / height}`);
+      element.style.setProperty("--flb-width", `${width}`);
     }
     patch(svg, panel.marks);
     patch(

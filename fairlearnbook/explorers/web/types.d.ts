@@ -41,6 +41,8 @@ interface Model {
   set<Key extends keyof State>(key: Key, value: State[Key]): void;
   on(event: string, listener: (...message: any[]) => void): void;
   save_changes(): void;
+  /** In JupyterLab and Notebook 7, it leads to the notebook. */
+  widget_manager?: any;
 }
 
 /** The model of a widget in transfer.js. */

@@ -3,6 +3,7 @@
 import { clamp } from "./algebra.js";
 import { button, make, patch, same } from "./dom.js";
 import { keepKeys, makeInput } from "./inputs.js";
+import { keepStill } from "./saving.js";
 import { SCENES } from "./sketch.js";
 import { layered, Pane } from "./stage.js";
 import { Trail } from "./trail.js";
@@ -41,15 +42,14 @@ class View {
     this.scene = scene ? SCENES[scene] : null;
     this.panels.ariaLabel = alt;
     const reset = button("Reset", () => {
-      this.trail = new Trail();
+      this.startAgain();
       this.move(Object.fromEntries(model.get("controls").map((c) => [c.name, c.start])));
     });
     this.root.append(
       make("p", {}, make("b", {}, "Task. "), task),
       this.controls,
       make("div", { className: "flb-stage" }, this.panels, this.cover),
-      this.equations,
-      this.numbers,
+      make("div", { className: "flb-readings" }, this.equations, this.numbers),
       this.note,
       make("div", { className: "flb-buttons" }, reset, this.reveal, this.enlarge),
     );
@@ -65,10 +65,16 @@ class View {
       this.redraw();
     });
     model.on("change:problem", () => this.redraw());
-    model.on("msg:custom", () => {
-      this.trail = new Trail();
-      this.redraw();
+    model.on("msg:custom", (message) => {
+      if (message === "reset") this.startAgain();
+      else keepStill(model, message);
     });
+    this.addInputs();
+  }
+
+  /** Forget what the reader has found, and any text that was refused. */
+  startAgain() {
+    this.trail = new Trail();
     this.addInputs();
   }
 
@@ -138,6 +144,9 @@ class View {
   /** @returns {Drawing} */
   drawing() {
     const { model, values } = this;
+    for (const input of Object.values(this.inputs)) {
+      if (input.refusal?.()) throw new Error(input.refusal());
+    }
     if (!this.scene) {
       if (model.get("problem")) throw new Error(model.get("problem"));
       return layered(model.get("backdrop"), model.get("frame"), this.id);
@@ -160,6 +169,7 @@ class View {
     /** @type {Drawing | undefined} */
     let drawing;
     let trouble = this.lateness();
+    this.showInputs(); // new values replace any text that was refused
     try {
       drawing = this.drawing();
       this.show(drawing);

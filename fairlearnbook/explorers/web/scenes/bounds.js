@@ -57,16 +57,15 @@ SCENES.bounds = ({ epsilon, theta, dimension }, cases, trail) => {
   const curves = graph("Distances from 𝓜", [350, 340], "ε", ticks, [0, 0.5, 1]);
   const grid = range(0, 180).map((half) => half / 2);
   for (const [k, look] of [FAIR, PREDICTIVE].entries()) {
-    curves.line(
-      grid.map((angle) => [unit(angle)[0], formulas(theta, angle)[k]]),
-      look,
-    );
+    const points = grid.map((angle) => [unit(angle)[0], formulas(theta, angle)[k]]);
+    curves.line(points, look);
+    curves.keepClear(points);
   }
   curves.marker([epsilon, nine], "fair");
   curves.marker([epsilon, ten], "predictive", "square");
   curves.marker([epsilon, printed], "ink", "cross");
   curves.label([0.2, unit(theta)[1]], "(9): to 𝓕", FAIR, [0, theta > 30 ? 1 : -1]);
-  curves.label([0.2, 0], "(10): to 𝓖", PREDICTIVE);
+  curves.label([0.4, formulas(theta, Math.acos(0.4) / DEGREE)[1]], "(10): to 𝓖", PREDICTIVE);
 
   const top = Math.min(Math.ceil(7.5 * unit(theta)[1]) / 5, 1);
   const scope = [0, top / 2, top];
