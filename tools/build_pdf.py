@@ -1,14 +1,16 @@
 """Print the whole book to build/fairlearnbook.pdf. Run: python book.py pdf
 
-It is made from the stored notebooks, by Chromium. The first build fetches KaTeX with npm.
+It is made from the notebooks, by Chromium. The first build fetches KaTeX with npm.
 """
 
 import sys
 from pathlib import Path
 
 from lab import chromium, find_chromium
-from static_book.downloads import BUILD, ROOT, fetch
+from static_book.contents import contents
+from static_book.downloads import BUILD, fetch
 from static_book.print_book import book_html
+from static_book.print_stills import finished_stills
 from static_book.printer import PrintError, print_book
 
 PDF = BUILD / "fairlearnbook.pdf"
@@ -38,7 +40,7 @@ def main() -> int:
     if find_chromium() is None:
         print(NO_CHROMIUM, file=sys.stderr)
         return 1
-    html = book_html(sorted((ROOT / "notebooks").glob("*.ipynb")), fetch_katex())
+    html = book_html(contents(), finished_stills(contents()), fetch_katex())
     try:
         with chromium() as browser:
             book = print_book(browser.new_page(), html)

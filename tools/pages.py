@@ -1,9 +1,41 @@
-"""Explorers on a bare page, and a reader's hand to move them, for the tests and the benchmarks."""
+"""Pages to try, and a reader's hand to work them, for the tests and the benchmarks."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
 
 from playwright.sync_api import Locator, Page
 
 from fairlearnbook.explorers import Explorer, bundle
 from fairlearnbook.explorers.remote import Remote
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_: object) -> None:
+        """Log nothing."""
+
+
+@contextmanager
+def served(folder: Path) -> Iterator[str]:
+    """The address of this folder, on a free port of this computer."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=folder)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+def run_cell(cell: Locator, code: str | None = None) -> str:
+    """Run a cell of the static book, perhaps with other code, and return what it then shows."""
+    if code is not None:
+        cell.get_by_role("textbox").fill(code)
+    cell.get_by_role("button", name="Run").click()
+    cell.get_by_role("button", name="Run").wait_for(timeout=120_000)
+    return cell.locator(".output").text_content() or ""
 
 
 def show(page: Page, explorer: Explorer) -> Locator:

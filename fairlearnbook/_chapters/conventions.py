@@ -143,6 +143,11 @@ def calls_check(cell: Cell) -> bool:
     return "check(" in text(cell)
 
 
+def confirms(cell: Cell) -> bool:
+    """Whether it checks a step of a proof, or another claim."""
+    return bool(re.search(r"\bconfirm(_mean)?\(", text(cell)))
+
+
 def slide_names(cell: Cell) -> list[str]:
     """The names under which a slide may show this cell's output."""
     return [tag.removeprefix(SLIDE) for tag in tags(cell) if tag.startswith(SLIDE)]

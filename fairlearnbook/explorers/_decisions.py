@@ -80,16 +80,17 @@ class Decisions(Explorer):
     def _draw(self) -> list[Number]:
         (g, w, male, earns), lam = _people(), self._value("multiplier")
         self._plane.plot(WIDTH, 0.5 + lam * WIDTH, **style.MODEL)
-        so_far = np.linspace(0, lam, round(lam / STEP) + 1)
+        end, here = MOST if self._whole_curve else lam, round(lam / STEP)
+        so_far = np.linspace(0, end, round(end / STEP) + 1)
         selected = g[:, None] - w[:, None] * so_far > 0.5
         rates = selected[~male].mean(axis=0), selected[male].mean(axis=0)
         for rate, look, marker in zip(rates, style.SERIES, style.MARKERS, strict=False):
-            self._rates.plot(so_far, rate, marker=marker, markevery=[-1], markersize=9, **look)
+            self._rates.plot(so_far, rate, marker=marker, markevery=[here], markersize=9, **look)
         return [
-            Number("women selected", rates[0][-1]),
-            Number("men selected", rates[1][-1]),
+            Number("women selected", rates[0][here]),
+            Number("men selected", rates[1][here]),
             Number("gap in mean score", _gap(g - lam * w, male)),
-            Number("error", np.mean(selected[:, -1] != earns)),
+            Number("error", np.mean(selected[:, here] != earns)),
         ]
 
 

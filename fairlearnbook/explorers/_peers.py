@@ -66,6 +66,8 @@ class Peers(Explorer):
         rivals = self._results[self._results["criterion"] == criterion].assign(epsilon=1.0)
         for ax, (metric, curve) in zip(self._axes, self._curves.items(), strict=True):
             make_room(ax, curve)
+            if self._whole_curve:
+                ax.plot(curve["value"], curve["value_error"], **style.MODEL)
             ax.plot([], [], **style.MODEL, marker="D", label="the paper's method")
             draw_point(ax, curve.iloc[0], style.MODEL["color"], mfc="white", label="unconstrained")
             for method, rows in rivals.groupby("method", sort=False):

@@ -75,7 +75,6 @@ class Tradeoff(Explorer):
     def __init__(
         self, swept: Sweep, table: pd.DataFrame, *, task: str = TASK, whole_curve: bool = False
     ) -> None:
-        """The curve answers the task, so by default it ends where the model has come to."""
         self._task, self._whole_curve = task, whole_curve
         self._table, self._angles, self._scores = table, swept.angles, swept.scores
         self._rows = swept.conditions

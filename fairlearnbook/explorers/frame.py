@@ -68,6 +68,7 @@ class Explorer(ABC):
     _matrices: Mapping[str, widgets.ValueWidget] = {}  # edited in the browser, beside the controls
     _recorded: ClassVar[Mapping[str, Sequence[float]]] = {}  # a slider's stops on the static site
     _about = ""  # whose picture it is, for a still that may outlast the rest of its page
+    _whole_curve = False  # a curve that answers the task ends where the reader has come to
     _note = ""  # a remark on the present state, shown under the numbers
 
     def __init__(self, **controls: widgets.ValueWidget) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from ..plotting.picture import Picture
 from .frame import Explorer
 
 
@@ -30,9 +31,13 @@ class Remote:
         """``State`` in web/types.d.ts."""
         return self.explorer._state() | {"rests": 0}
 
-    def still(self) -> str:
-        """Its picture and numbers, as HTML."""
-        return self.explorer._picture._repr_mimebundle_()["text/html"]
+    def still(self) -> Picture:
+        return self.explorer._picture
+
+    def finish_curves(self) -> None:
+        """Draw the rest of any curve that Python draws only as far as the reader has come."""
+        self.explorer._whole_curve, self.explorer._backdrop_for = True, None
+        self.explorer._refresh()
 
     def move(self, positions: Mapping[str, Any]) -> None:
         self.explorer._move(positions)

@@ -19,10 +19,11 @@ from .style import book_style
 
 @dataclass(frozen=True, repr=False)
 class Picture:
-    """A PNG, what it shows in words, and any numbers to print under it."""
+    """A PNG, the figure that it shows, that in words, and any numbers to print under it."""
 
     png: bytes
     size: tuple[int, int]
+    figure: Figure
     alt: str
     caption: tuple[tuple[str, str], ...] = ()
 
@@ -31,9 +32,16 @@ class Picture:
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         # JupyterLab shows no alt text on a bare PNG, and an export to LaTeX cannot use HTML.
-        encoded = b64encode(self.png).decode("ascii")
+        return {"text/plain": repr(self), "text/html": self.html, "image/png": self._encoded}
+
+    @property
+    def _encoded(self) -> str:
+        return b64encode(self.png).decode("ascii")
+
+    @property
+    def html(self) -> str:
         html = (
-            f'<img src="data:image/png;base64,{encoded}" alt="{escape(self.alt)}" '
+            f'<img src="data:image/png;base64,{self._encoded}" alt="{escape(self.alt)}" '
             f'width="{self.size[0]}" height="{self.size[1]}" style="max-width:100%;height:auto">'
         )
         if self.caption:
@@ -46,7 +54,7 @@ class Picture:
                 '<div class="tex2jax_ignore mathjax_ignore" '
                 f'style="min-height:3.2em;font-size:15px;line-height:1.6">{numbers}</div>'
             )
-        return {"text/plain": repr(self), "text/html": html, "image/png": encoded}
+        return html
 
 
 def render(figure: Figure, alt: str, caption: tuple[tuple[str, str], ...] = ()) -> Picture:
@@ -60,7 +68,7 @@ def render(figure: Figure, alt: str, caption: tuple[tuple[str, str], ...] = ()) 
     palette[palette.min(axis=1) >= 250] = 255  # averaging would leave the paper slightly grey
     image.putpalette(palette.ravel().tolist())
     image.save(stream, "png")
-    return Picture(stream.getvalue(), image.size, alt, caption + key)
+    return Picture(stream.getvalue(), image.size, figure, alt, caption + key)
 
 
 def show(alt: str, figure: Figure | None = None) -> None:

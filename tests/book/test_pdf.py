@@ -4,15 +4,21 @@ import re
 from pathlib import Path
 
 import build_pdf
+import numpy as np
 import pypdfium2
 import pytest
 from book_files import NOTEBOOKS, ROOT, cells
 from browsing import needs_chromium
+from bs4 import BeautifulSoup
 from pypdf import PdfReader
+from static_book.contents import contents
 from static_book.print_book import book_html
-from static_book.print_chapters import read_chapter
+from static_book.print_chapters import read_chapters
 from static_book.print_markup import markdown_html
 from static_book.printer import PrintError, print_book
+
+from fairlearnbook import FairGPRegressor, datasets, explorers
+from fairlearnbook.explorers.remote import Remote
 
 MARGIN = 22 / 25.4 * 72  # in points
 
@@ -30,9 +36,37 @@ def test_a_link_stays_inside_the_book_or_goes_to_the_web():
 
 
 def test_a_solution_that_only_computes_its_number_is_given_that_number():
-    notes = read_chapter(NOTEBOOKS[3]).notes
+    notes = next(c for c in read_chapters(contents(), {}) if c.entry.name == "03").notes
     (note,) = (n for n in notes if n.part == "solutions" and "Exercise 3.1" in n.label)
     assert "</em> 20, 36.9, 36.9<" in note.html  # arccos 0.8 is 36.87°
+
+
+def test_each_function_and_class_of_the_library_is_printed_once():
+    outputs = [out for path in NOTEBOOKS for cell in cells(path) for out in cell.get("outputs", [])]
+    listed = "\n".join(out.get("data", {}).get("text/markdown", "") for out in outputs)
+    notes = [n for c in read_chapters(contents(), {}) for n in c.notes if n.part == "listings"]
+    printed = BeautifulSoup("\n".join(f"\n{note.html}" for note in notes), "html.parser")
+    code = "\n".join(pre.get_text() for pre in printed.select("pre"))
+    given, shown = (re.findall(r"^(?:def|class) .*", text, flags=re.M) for text in (listed, code))
+    assert given.count("class InnerProduct:") > 1
+    assert sorted(shown) == sorted(set(given))
+
+
+@pytest.mark.parametrize("name", ["decisions", "tradeoff"])
+def test_a_finished_still_has_the_whole_curve_and_the_same_numbers(name):
+    data = datasets.make_gaussian(300)
+    model = FairGPRegressor().fit(data.X, data.X.sum(axis=1), sensitive_features=data.s)
+    rows = (model, data.X, data.X.sum(axis=1)) if name == "tradeoff" else ()
+    explorer = getattr(explorers, name)(*rows, **{"sensitive_features": data.s} if rows else {})
+
+    def reach():
+        lines = [line for line in explorer.figure.axes[-1].lines if len(line.get_xdata()) > 2]
+        return max((np.ptp(line.get_xdata()) for line in lines), default=0)
+
+    numbers, at_first = explorer.numbers, reach()
+    Remote(explorer).finish_curves()
+    assert at_first < 0.5 * np.ptp(explorer.figure.axes[-1].get_xlim()) < reach()
+    assert explorer.numbers == pytest.approx(numbers)
 
 
 def letters(text):
@@ -97,7 +131,7 @@ def check_the_pages_and_the_contents(book):
         assert letters(credit) in letters(book.bodies[0])
     assert [foot.strip() for foot in book.feet] == ["", *map(str, range(2, len(book.pages) + 1))]
     back = ["Hints", "Solutions and answers", "The library’s code", "Notation and glossary"]
-    assert list(book.parts) == ["Contents", *map(title_of, NOTEBOOKS), *back]
+    assert list(book.parts) == ["Contents", *(title_of(each.path) for each in contents()), *back]
     for title, pages in list(book.parts.items())[1:]:
         assert book.words(title).startswith(letters(title))
         assert letters(f"{title} {pages[0] + 1}") in book.words("Contents")
@@ -119,9 +153,16 @@ def check_that_nothing_is_lost_and_what_was_folded_is_at_the_back(book):
         pictures = [
             p for page in pages for p in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
         ]
-        assert len(pictures) == sum("<img" in data.get("text/html", "") for data in outputs)
+        scenes = chapter.count("Task")  # these are drawn as lines, under their tasks
+        assert len(pictures) + scenes == sum("<img" in d.get("text/html", "") for d in outputs)
     everything = "".join(book.bodies)
     assert re.findall(r"Not attempted|Your answer|get this picture|<details", everything) == []
+
+
+def check_that_each_explorer_gives_its_answer(book):
+    assert re.findall(r".{20}: \?", "".join(book.bodies)) == []
+    for number, answer in [(1, "which is zero at: 121.0°"), (2, "greatest, θ₂: 50.0°")]:
+        assert letters(answer) in book.words(title_of(NOTEBOOKS[number]))
 
 
 def check_that_nothing_leaves_the_column(book):
@@ -164,12 +205,13 @@ def test_the_pdf_is_the_whole_book(monkeypatch, tmp_path):
     book = Book(tmp_path / "book.pdf")
     check_the_pages_and_the_contents(book)
     check_that_nothing_is_lost_and_what_was_folded_is_at_the_back(book)
+    check_that_each_explorer_gives_its_answer(book)
     check_that_nothing_leaves_the_column(book)
     check_the_links(book)
 
 
 def test_no_maths_is_left_between_dollar_signs():
-    html = re.sub(r"<(pre|script|style).*?</\1>", "", book_html(NOTEBOOKS, ROOT), flags=re.S)
+    html = re.sub(r"<(pre|script|style).*?</\1>", "", book_html(contents(), {}, ROOT), flags=re.S)
     prose = re.sub(r'<(span|div) class="math.*?</\1>', "", html, flags=re.S)
     assert re.findall(r"\$(?!50,000).{0,30}|\\[a-zA-Z].{0,30}", prose) == []
 
@@ -181,7 +223,7 @@ def test_no_maths_is_left_between_dollar_signs():
     [(r"$\nonsense x$", r"\\nonsense x: Undefined"), ("[a](Z_none.ipynb)", "nowhere: #chapter-Z")],
 )
 def test_a_bad_formula_or_link_stops_the_build(page, slip, complaint):
-    html = book_html([], build_pdf.fetch_katex())
+    html = book_html([], {}, build_pdf.fetch_katex())
     html = re.sub("<body>.*</body>", lambda _: markdown_html(slip), html, flags=re.S)
     with pytest.raises(PrintError, match=complaint):
         print_book(page, html)

@@ -1,23 +1,22 @@
 """Sphinx settings for the static book. tools/build_site.py lays the pages out beside this file."""
 
-project = html_title = "fairlearnbook"
-copyright = "2026 The fairlearnbook contributors. Text under CC BY 4.0, code under the MIT licence"
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx.ext.mathjax"]
+project = "fairlearnbook"
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx.ext.mathjax"]
+source_suffix = {".md": "markdown", ".ipynb": "markdown"}  # a chapter is Markdown by now
+root_doc = "manual"
+suppress_warnings = ["toc.not_included"]  # the chapters have contents of their own
 
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
-nb_execution_mode = "off"  # the stored outputs are checked by the tests
-nb_merge_streams = True
-nb_code_prompt_show, nb_code_prompt_hide = "Show the imports", "Hide the imports"
 
 autodoc_typehints = "none"
 autodoc_member_order = "bysource"
+toc_object_entries = False
 
-html_theme = "furo"
+html_theme, html_theme_path = "theme", ["."]
 html_static_path = ["_static"]
-html_css_files = ["book.css", "quiz.css", "explorers.css"]
-html_js_files = ["book.js"]
-html_copy_source = False
-html_show_search_summary = False  # it would fetch pages, which fails from file://
+html_additional_pages = {"search": "search.html"}
+html_copy_source = html_use_index = html_domain_indices = False
+html_permalinks_icon = "#"
 mathjax_path = "mathjax/tex-mml-svg-mathjax-tex.js"
 myst_update_mathjax = False  # web/maths.js has the settings

@@ -1,122 +1,123 @@
-"""A notebook as a page of the static book: live explorers, answer boxes and folded imports."""
+"""A notebook as a page of the static book, which ends with its quiz."""
 
 import ast
-import json
-import re
-import warnings
 from collections.abc import Iterator
-from contextlib import redirect_stdout
-from html import escape
-from io import StringIO
+from html import unescape
 from pathlib import Path
 from typing import Any
 
-import nbformat
-import numpy as np
-from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
-
-from fairlearnbook._chapters.conventions import EXERCISE, NOTEBOOK_ONLY, checked_names, tags
-from fairlearnbook.exercises.keys import KEYS
-from fairlearnbook.exercises.marking import BLANK, Code, Value
-from fairlearnbook.explorers import Explorer
-from fairlearnbook.explorers.view import NO_KERNEL
-
-from .record import explorer_html
-
-COLUMNS = re.compile(r"\S  .*\n.*\S  ")  # two lines that are padded with spaces
-FORM_NOTE = (
-    "*The form needs Python, so this is a picture of its result on Adult. To use it on your own "
-    "table, [run the notebook](../docs/commands.md).*"
+from fairlearnbook._chapters.conventions import (
+    EXERCISE,
+    NOTEBOOK_ONLY,
+    Cell,
+    confirms,
+    is_code,
+    printed,
+    tags,
+    takes_an_answer,
+    text,
 )
-CODE_NOTE = "*Code is marked when you [run the notebook](../docs/commands.md).*"
-QUIZ_NOTE = "**Test yourself** with [the exit quiz](#quiz-{}). It takes about five minutes."
+from fairlearnbook._chapters.files import read
+from fairlearnbook._cli.editions import stamped
+from fairlearnbook.exercises.marking import BLANK, Value
+from fairlearnbook.explorers import Explorer
+
+from .contents import Entry
+from .pictures import picture_html
+from .questions import answer_form, exercise_key, question_key, task_id
+from .quizzes import load_quizzes
+from .record import explorer_html, write_for_page
+from .running import drawings, draws, shown_cells, split_last, stored
+from .tables import table_html
+from .templating import part
+
+#: These need only numpy and sympy, which a browser can run.
+WITH_PYTHON = ("01", "02", "03", "04", "A", "B")
 
 
-def write_chapter(path: Path, source: Path) -> None:
-    """Write the notebook at ``path`` into the site's source folder."""
-    notebook = nbformat.read(path, as_version=4)
-    cells = shown_cells(notebook)
-    explorers = dict(run_explorers(cells))
-    imports = next(cell for cell in cells if cell.cell_type == "code")
-    imports.metadata.tags = ["hide-input"]
-    notebook.cells, chapter = [], path.stem.partition("_")[0]
-    for index, cell in enumerate(cells):
-        if any(COLUMNS.search(output.get("text", "")) for output in cell.get("outputs", [])):
-            cell.metadata.tags = [*tags(cell), "columns"]  # book.css does not wrap these
-        if index in explorers:
-            folder = f"_static/states/{chapter}-{index}"
-            notebook.cells += _explorer_cells(cell, explorers[index], source, folder)
-        elif EXERCISE in tags(cell):
-            notebook.cells += _exercise_cells(cell)
-        else:
-            notebook.cells.append(cell)
-    notebook.cells.append(new_markdown_cell(QUIZ_NOTE.format(chapter.lower())))
-    nbformat.write(notebook, source / "notebooks" / path.name)
+def write_chapter(entry: Entry, source: Path) -> None:
+    """Write its Markdown into the site's source folder, and the files that its page may ask for."""
+    notebook, quiz = read(entry.path), load_quizzes()[entry.name]
+    page = _Page(entry, source, dict(drawings(shown_cells(notebook))))
+    pieces = [piece for cell in notebook["cells"] for piece in page.cell(cell)]
+    pieces += ["## Exit quiz", _raw(part("quiz", quiz, question_key))]
+    if entry.name in WITH_PYTHON:
+        pieces.append(_raw(part("program", page.program)))
+    # It keeps the notebook's name, so that the same links work here and in the repository.
+    (source / "notebooks" / entry.path.name).write_text("\n\n".join(pieces), encoding="utf-8")
 
-
-def shown_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if NOTEBOOK_ONLY not in tags(cell)]
-
-
-def exercise_key(cell: NotebookNode) -> tuple[str, Value | Code]:
-    """The name of the exercise that this cell checks, and its key."""
-    (name,) = checked_names(cell)
-    return name, KEYS[name]
-
-
-def run_explorers(cells: list[NotebookNode]) -> Iterator[tuple[int, Explorer]]:
-    """Run the cells as far as the last explorer. Yield each explorer, with its cell's index."""
-    shown = [i for i, cell in enumerate(cells) if NO_KERNEL in _printed(cell)]
-    names: dict[str, Any] = {}
-    for index, cell in enumerate(cells[: shown[-1] + 1]):
-        if cell.cell_type != "code":
-            continue
-        statements = [ast.unparse(statement) for statement in ast.parse(cell.source).body]
-        if index in shown:
-            statements[-1] = f"_ = {statements[-1]}"
-        with redirect_stdout(StringIO()), warnings.catch_warnings(action="ignore"):
-            exec("\n".join(statements), names)
-        if index in shown:
-            yield index, names["_"]
-
-
-def _printed(cell: NotebookNode) -> list[str]:
-    outputs = cell.get("outputs", [])
-    return [out.get("text", out.get("data", {}).get("text/plain", "")).strip() for out in outputs]
-
-
-def _explorer_cells(
-    cell: NotebookNode, explorer: Explorer, source: Path, folder: str
-) -> list[NotebookNode]:
-    at = _printed(cell).index(NO_KERNEL)
-    if hasattr(explorer, "form"):
-        del cell.outputs[at]
-        return [cell, new_markdown_cell(FORM_NOTE)]
-    del cell.outputs[at:]
-    html = explorer_html(explorer, cell.id, source / folder, f"../{folder}")
-    return [cell, new_markdown_cell(html)]
-
-
-def _exercise_cells(cell: NotebookNode) -> list[NotebookNode]:
-    name, key = exercise_key(cell)
-    if isinstance(key, Value):
-        return [new_markdown_cell(answer_form(name, key))]
-    if _printed(cell) == [BLANK]:
-        cell.outputs = []
-    return [cell, new_markdown_cell(CODE_NOTE)]
-
-
-def answer_form(name: str, key: Value) -> str:
-    """A form for site/web/answers.js. Each reply is the one that ``check`` would print."""
-    marking = {
-        "answers": [(np.ravel(known).tolist(), tol, reply) for known, tol, reply in key.replies()],
-        "otherwise": key.mark(np.full(np.shape(key.right), np.inf)),
+    asked = {f"question-{question.number}": question for question in quiz.questions}
+    questions = {
+        name: "\n\n".join([each.text, *(f"{one.label} {one.text}" for one in each.options)])
+        for name, each in asked.items()
     }
-    count = np.size(key.right)
-    labels = [f"Number {i + 1} of {count}" for i in range(count)] if count > 1 else ["Your answer"]
-    boxes = "".join(f'<input aria-label="{label}" autocomplete="off">' for label in labels)
-    return (
-        f'<div><form class="answer" id="answer-{name}" data-key="{escape(json.dumps(marking))}">'
-        f"<b>Your answer</b>{boxes}<button>Check</button><output></output></form></div>"
-    )
+    download = {"notebook": stamped(notebook, notebook), "questions": questions}
+    write_for_page(source / "_static" / "notebooks" / entry.path.stem, download)
+
+
+class _Page:
+    def __init__(self, entry: Entry, source: Path, drawn: dict[str, Any]) -> None:
+        self.entry, self.source, self.drawn = entry, source, drawn
+        #: The code so far, as site/python/runner.py takes it. A piece with an id can be edited.
+        self.program: list[dict[str, str]] = []
+
+    def cell(self, cell: Cell) -> Iterator[str]:
+        if takes_an_answer(cell):
+            yield _raw(self._exercise(cell))
+        elif NOTEBOOK_ONLY in tags(cell):
+            return
+        elif not is_code(cell):
+            yield text(cell)
+        elif not self.program:
+            self.program += [{"given": ast.unparse(line)} for line in ast.parse(text(cell)).body]
+            yield _raw(part("folded", "The imports", text(cell)))
+        elif listing := stored(cell, "text/markdown"):
+            yield listing
+        elif stored(cell, "text/html"):
+            yield from map(_raw, self._picture_or_table(cell))
+        else:
+            yield _raw(self._code(cell, f"cell-{cell['id']}"))
+
+    def _exercise(self, cell: Cell) -> str:
+        if not is_code(cell):
+            return part("words", task_id(cell), cell["id"])
+        name, key = exercise_key(cell)
+        if isinstance(key, Value):
+            return answer_form(name, key, cell["id"])
+        if self.entry.name in WITH_PYTHON:
+            return self._code(cell, task_id(cell))
+        return self._code(cell, "") + part("elsewhere", task_id(cell))
+
+    def _code(self, cell: Cell, name: str) -> str:
+        name = name if self.entry.name in WITH_PYTHON else ""
+        self.program.append({"given": text(cell), "id": name})
+        kind = "task" if EXERCISE in tags(cell) else "check" if confirms(cell) else ""
+        output = printed(cell).replace(BLANK, "").rstrip()
+        return part("cell", text(cell), output, kind, name, cell["id"])
+
+    def _picture_or_table(self, cell: Cell) -> Iterator[str]:
+        """Only the cell's last statement needs matplotlib or pandas."""
+        before, last = split_last(text(cell))
+        self.program.append({"given": before})
+        if not draws(cell):
+            yield part("cell", text(cell), printed(cell).rstrip())
+            yield table_html(stored(cell, "text/html"))
+            return
+        if before:
+            yield part("cell", before, printed(cell).rstrip())
+        yield self._drawing(cell)
+        yield part("folded", "The code that draws this", last)
+
+    def _drawing(self, cell: Cell) -> str:
+        drawn, place = self.drawn[cell["id"]], f"_static/drawn/{self.entry.name}-{cell['id']}"
+        files = self.source / place, f"../{place}"
+        if hasattr(drawn, "form"):
+            alt = unescape(stored(cell, "text/html").partition('alt="')[2].partition('"')[0])
+            return part("form_figure", picture_html(drawn.figure, alt, *files))
+        if isinstance(drawn, Explorer):
+            return explorer_html(drawn, cell["id"], *files)
+        return f"<figure>{picture_html(drawn.figure, drawn.alt, *files)}</figure>"
+
+
+def _raw(html: str) -> str:
+    return f"```{{raw}} html\n{html}\n```"

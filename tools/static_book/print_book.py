@@ -1,6 +1,7 @@
 """The whole book as one HTML document, ready to be printed."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 import matplotlib
@@ -8,26 +9,29 @@ import matplotlib
 import fairlearnbook
 from fairlearnbook.explorers import bundle
 
+from .contents import Entry
 from .downloads import ROOT
-from .print_chapters import read_chapter
+from .print_chapters import read_chapters
 from .print_markup import CODE_STYLE, markdown_html
+from .record import page_script
 from .templating import fill
 
 #: matplotlib brings these fonts, so the pages are the same whichever fonts a computer has.
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 
 
-def book_html(notebooks: list[Path], katex: Path) -> str:
+def book_html(entries: list[Entry], stills: Mapping[tuple[str, str], str], katex: Path) -> str:
     """Each page number is an empty span of the class "page", whose ``data-of`` names an id."""
     return fill(
         "book.html",
-        chapters=[read_chapter(path) for path in notebooks],
+        chapters=list(read_chapters(entries, stills)),
         glossary=markdown_html(_text("docs/glossary.md")),
         data_credit=_minor_headings(markdown_html(_text("fairlearnbook/datasets/data/NOTICE.md"))),
         code_licence=markdown_html(_text("LICENSE")),
         version=fairlearnbook.__version__,
         code_style=CODE_STYLE,
-        script=bundle.script(str(ROOT / "tools" / "site" / "web" / "print")),
+        script=page_script("print"),
+        explorer_style=bundle.style(),
         fonts=FONTS.as_uri(),
         katex=katex.as_uri(),
     )

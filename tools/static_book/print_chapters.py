@@ -1,21 +1,36 @@
 """A stored notebook as a chapter on paper. What was folded moves to the back of the book."""
 
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from html import escape
-from pathlib import Path
 
-import nbformat
 import numpy as np
-from nbformat import NotebookNode
 
-from fairlearnbook._chapters.conventions import EXERCISE, FOLD, headings, is_solution, tags
+from fairlearnbook._chapters.conventions import (
+    EXERCISE,
+    FOLD,
+    Cell,
+    headings,
+    is_code,
+    is_solution,
+    printed,
+    python_in,
+    tags,
+    text,
+)
+from fairlearnbook._chapters.files import read
 from fairlearnbook.exercises.marking import BLANK, Value
 from fairlearnbook.explorers.view import NO_KERNEL
 
-from .chapters import exercise_key, shown_cells
+from .contents import Entry
 from .print_markup import code_html, markdown_html
+from .questions import exercise_key
+from .running import shown_cells, stored
 
-STILL = '<p class="still">A still picture of an explorer. In the notebook you can move it.</p>'
+STILL = (
+    '<p class="still">A still of an explorer. On the web, or in the notebook, you can move it.</p>'
+)
 #: A listing or an output of more lines than this may run over the end of a page.
 SHORT = 14
 
@@ -32,89 +47,97 @@ class Note:
 
 @dataclass
 class Chapter:
-    name: str  # such as "03" or "B"
-    title: str = ""
+    entry: Entry
     html: str = ""
     notes: list[Note] = field(default_factory=list)
 
 
-def read_chapter(path: Path) -> Chapter:
-    reader = _Reader(Chapter(path.stem.partition("_")[0]))
-    html = "".join(map(reader.cell, shown_cells(nbformat.read(path, as_version=4))))
-    reader.chapter.html = html.replace('</p><p class="pointers">', " ")  # a hint and its solution
-    return reader.chapter
+def read_chapters(
+    entries: Iterable[Entry], stills: Mapping[tuple[str, str], str]
+) -> Iterator[Chapter]:
+    """``stills`` has HTML to show in place of a stored picture, by chapter and cell."""
+    listed: dict[str, str] = {}
+    for entry in entries:
+        reader = _Reader(Chapter(entry), stills, listed)
+        html = "".join(map(reader.cell, shown_cells(read(entry.path))))
+        reader.chapter.html = html.replace('</p><p class="pointers">', " ")  # a hint, its solution
+        yield reader.chapter
 
 
+@dataclass
 class _Reader:
     """Goes through the cells in order, and remembers which section and exercise it is in."""
 
-    def __init__(self, chapter: Chapter) -> None:
-        self.chapter, self.section, self.number = chapter, "", ""
-        self.answer = ""  # what the exercise's box would accept, until its solution is written
+    chapter: Chapter
+    stills: Mapping[tuple[str, str], str]
+    listed: dict[str, str]  # the library's definitions so far, with the note that has each
+    section: str = ""
+    number: str = ""
+    answer: str = ""  # what the exercise's box would accept, until its solution is written
 
-    def cell(self, cell: NotebookNode) -> str:
-        if cell.cell_type == "markdown":
-            return self._markdown(cell.source)
+    def cell(self, cell: Cell) -> str:
+        if not is_code(cell):
+            return self._markdown(text(cell))
         if EXERCISE in tags(cell):
             _, key = exercise_key(cell)
             if isinstance(key, Value):
                 self.answer = _answer(key)
                 return ""
-        html = _kept_whole(code_html(cell.source))
-        texts = [output.get("data", {}).get("text/plain") for output in cell.outputs]
-        for output in _merged(cell.outputs):
-            html += self._output(output, STILL if NO_KERNEL in texts else "")
+        html = _kept_whole(code_html(text(cell)))
+        if output := printed(cell).replace(BLANK, "").strip("\n"):
+            html += _kept_whole(f'<pre class="output">{escape(output)}</pre>')
+        if shown := stored(cell, "text/html"):
+            shown = self.stills.get((self.chapter.entry.name, cell["id"]), shown)
+            html += f"<figure>{shown}{STILL * (NO_KERNEL in stored(cell, 'text/plain'))}</figure>"
+        for summary, body in FOLD.findall(stored(cell, "text/markdown")):  # from source_of
+            html += self._fold("listings", summary, summary, self._listing(body))
         return f'<div class="exercise">{html}</div>' if EXERCISE in tags(cell) else html
 
-    def _output(self, output: NotebookNode, caption: str) -> str:
-        data = output.get("data", {})
-        if "text/html" in data:
-            return f"<figure>{data['text/html']}{caption}</figure>"
-        if "text/markdown" in data:  # from source_of
-            folds = FOLD.findall(data["text/markdown"])
-            return "".join(self._fold("listings", name, name, body) for name, body in folds)
-        text = output.get("text", data.get("text/plain", "")).strip("\n")
-        if text in (BLANK, NO_KERNEL):
-            return ""
-        return _kept_whole(f'<pre class="output">{escape(text)}</pre>')
+    def _listing(self, markdown: str) -> str:
+        """A function or a class is printed once. After that, a listing gives its page."""
+        (code,), new, pointers = python_in(markdown), [], []
+        for definition in code.strip().split("\n\n\n"):
+            name = re.findall(r"^(?:def |class )?(\w+)[(: ]", definition, flags=re.M)[0]
+            plain = re.sub(r"\A# In .*\n", "", definition)
+            if note := self.listed.get(plain):
+                pointers.append(f'<a href="#{note}"><code>{name}</code>, {_page(note)}</a>')
+            else:
+                self.listed[plain] = self._next_note("listings")
+                new.append(definition)
+        again = f"<p>Printed earlier: {'; '.join(pointers)}.</p>" if pointers else ""
+        return again + (code_html("\n\n\n".join(new)) if new else "")
 
-    def _markdown(self, text: str) -> str:
-        if not (fold := FOLD.search(text)):
-            return self._prose(text)
-        html = self._prose(text[: fold.start()])
+    def _markdown(self, markdown: str) -> str:
+        if not (fold := FOLD.search(markdown)):
+            return self._prose(markdown)
+        html = self._prose(markdown[: fold.start()])
         summary, body = fold.groups()
         label = f"Exercise {self.number}" if self.number else f"{summary}, in “{self.section}”"
         if is_solution(fold):
             body, self.answer = self.answer + body, ""
-        html += self._fold("hints" if summary == "Hint" else "solutions", summary, label, body)
-        return html + self._markdown(text[fold.end() :])
+        html += self._fold(
+            "hints" if summary == "Hint" else "solutions", summary, label, markdown_html(body)
+        )
+        return html + self._markdown(markdown[fold.end() :])
 
-    def _prose(self, text: str) -> str:
-        for heading in headings(text):
+    def _prose(self, markdown: str) -> str:
+        for heading in headings(markdown):
             self.section, self.number = heading.text, heading.number
-            if heading.level == 1:
-                self.chapter.title = heading.text.replace("'", "’")  # as the typesetting does
-        return markdown_html(text)
+        return markdown_html(markdown)
 
-    def _fold(self, part: str, summary: str, label: str, body: str) -> str:
+    def _next_note(self, part: str) -> str:
+        return f"{part}-{self.chapter.entry.name}-{len(self.chapter.notes)}"
+
+    def _fold(self, part: str, summary: str, label: str, html: str) -> str:
         """Send this to the back, and return a pointer to it."""
-        name = f"{part}-{self.chapter.name}-{len(self.chapter.notes)}"
-        note = Note(name, part, markdown_html(label), _kept_whole(markdown_html(body)))
-        self.chapter.notes.append(note)
-        page = f'page <span class="page" data-of="{name}"></span>'
-        pointer = f'<a id="{name}-from" href="#{name}">{summary}: {page}</a>'
+        name = self._next_note(part)
+        self.chapter.notes.append(Note(name, part, markdown_html(label), _kept_whole(html)))
+        pointer = f'<a id="{name}-from" href="#{name}">{summary}: {_page(name)}</a>'
         return f'<p class="{"listing" if part == "listings" else "pointers"}">{pointer}</p>'
 
 
-def _merged(outputs: list[NotebookNode]) -> list[NotebookNode]:
-    """The outputs, with each run of printed text as one."""
-    merged: list[NotebookNode] = []
-    for output in outputs:
-        if merged and "text" in output and "text" in merged[-1]:
-            merged[-1].text += output.text
-        else:
-            merged.append(output)
-    return merged
+def _page(name: str) -> str:
+    return f'page <span class="page" data-of="{name}"></span>'
 
 
 def _kept_whole(html: str) -> str:

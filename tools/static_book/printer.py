@@ -23,6 +23,7 @@ def print_book(page: Page, html: str) -> PdfWriter:
         file = Path(folder, "book.html")
         file.write_text(html, encoding="utf-8")
         page.goto(file.as_uri(), timeout=0)
+        page.evaluate("drawScenes()")
         if errors := page.evaluate("typeset()"):
             raise PrintError("\n".join(["These formulas could not be typeset:", *errors]))
         headings = page.evaluate("markHeadings()")

@@ -1,18 +1,16 @@
-"""The quizzes on the site: one page that marks them, and pages to project and to print."""
+"""The quizzes for a class: pages to project and to print, and a list of them."""
 
 from pathlib import Path
-from typing import Any
 
-from .quizzes import Question, load_quizzes
+from .contents import contents
+from .quizzes import load_quizzes
 from .templating import fill
 
-#: A little over half of the second decimal place, since two places are enough.
-TOLERANCE = 0.006
 
-
-def marking_page() -> str:
-    """The Markdown of the page on which every quiz marks itself."""
-    return fill("quiz_marking.md", quizzes=load_quizzes().values(), key=_key)
+def index_page() -> str:
+    """The Markdown of the page that links to them all."""
+    quizzes = load_quizzes()
+    return fill("quizzes.md", quizzes=[quizzes[entry.name] for entry in contents()])
 
 
 def write_handouts(site: Path) -> None:
@@ -26,9 +24,3 @@ def write_handouts(site: Path) -> None:
             pages[f"{name}-{kind}"] = fill(f"quiz_{kind}.html", quizzes=bundle)
     for name, html in pages.items():
         (folder / f"{name}.html").write_text(html, encoding="utf-8")
-
-
-def _key(question: Question) -> dict[str, Any]:
-    """A key for site/web/answers.js. In place of each reply it has the reply's name."""
-    answers = [([answer.value], TOLERANCE, answer.label) for answer in question.answers]
-    return {"answers": answers, "otherwise": "hint"}

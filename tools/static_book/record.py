@@ -1,6 +1,7 @@
 """Explorers for a page with no kernel. Those that Python draws have every state stored in files."""
 
 from collections.abc import Iterator
+from html import escape
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -8,15 +9,26 @@ from typing import Any
 from fairlearnbook.explorers import Explorer, bundle
 from fairlearnbook.explorers.remote import Remote
 
+from .downloads import ROOT
+
 
 def explorer_html(explorer: Explorer, name: str, folder: Path, url: str, task: str = "") -> str:
     """The explorer for site/web/site.js, over its picture. ``url`` must lead to ``folder``."""
     remote = Remote(explorer)
+    folder.mkdir(parents=True)
     picture = remote.still()
+    (folder / "still.png").write_bytes(picture.png)
+    still = f'<noscript><img src="{url}/still.png" alt="{escape(picture.alt)}"></noscript>'
     state = remote.state() if remote.scene else record(remote, folder, url)
     state["spec"]["task"] = task or state["spec"]["task"]
     given = f'<script type="application/json">{bundle.literal(state)}</script>'
-    return f'<div class="explorer mathjax_ignore" id="explorer-{name}">{given}{picture}</div>'
+    return f'<div class="explorer mathjax_ignore" id="explorer-{name}">{given}{still}</div>'
+
+
+def page_script(name: str) -> str:
+    """A module of site/web and every scene, as one classic script. It may then run from file://."""
+    modules = [*sorted(bundle.WEB.glob("scenes/*.js")), ROOT / "tools" / "site" / "web" / name]
+    return bundle.script(*(str(path.with_suffix("")) for path in modules))
 
 
 def record(remote: Remote, folder: Path, url: str) -> dict[str, Any]:
@@ -29,14 +41,13 @@ def record(remote: Remote, folder: Path, url: str) -> dict[str, Any]:
         for control in state["controls"]
     ]
     backdrops: list[dict[str, Any]] = []
-    folder.mkdir(parents=True)
     for name, states in _sweeps(remote, stops):
         backdrop = states[0]["backdrop"]
         if backdrop not in backdrops:
-            _write(folder / f"backdrop-{len(backdrops)}", backdrop)
+            write_for_page(folder / f"backdrop-{len(backdrops)}", backdrop)
             backdrops.append(backdrop)
         frames = [each["frame"] for each in states]
-        _write(
+        write_for_page(
             folder / name, {"backdrop": f"backdrop-{backdrops.index(backdrop)}", "frames": frames}
         )
     remote.move(state["values"])
@@ -67,6 +78,8 @@ def _sweeps(
         yield "-".join(["at", *(str(fixed[name]) for name in others)]), states
 
 
-def _write(stem: Path, content: Any) -> None:
+def write_for_page(stem: Path, content: Any) -> None:
+    """Write a file for site/web/files.js to load."""
+    stem.parent.mkdir(parents=True, exist_ok=True)
     script = f"document.currentScript.hand({bundle.literal(content)});\n"
     stem.with_suffix(".js").write_text(script, encoding="utf-8")

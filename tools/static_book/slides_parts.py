@@ -13,7 +13,7 @@ from fairlearnbook._chapters.files import read
 from fairlearnbook.exercises.keys import KEYS
 from fairlearnbook.exercises.marking import Value
 
-from .chapters import answer_form
+from .questions import answer_form
 from .slides_maths import as_lines
 
 Part = TypeVar("Part")

@@ -20,3 +20,8 @@ _TEMPLATES.filters["inline"] = lambda text: Markup(as_html(text))
 
 def fill(template: str, **values: Any) -> str:
     return _TEMPLATES.get_template(template).render(values)
+
+
+def part(name: str, *arguments: Any) -> str:
+    """What a macro of ``chapter_parts.html`` makes."""
+    return str(getattr(_TEMPLATES.get_template("chapter_parts.html").module, name)(*arguments))

@@ -41,15 +41,17 @@ class View {
     const { task, alt, scene } = model.get("spec");
     this.scene = scene ? SCENES[scene] : null;
     this.panels.ariaLabel = alt;
+    this.reveal.className = "flb-reveal";
     const reset = button("Reset", () => {
       this.startAgain();
       this.move(Object.fromEntries(model.get("controls").map((c) => [c.name, c.start])));
     });
+    const stage = make("div", { className: "flb-stage" }, this.panels, this.cover);
+    const readings = make("div", { className: "flb-readings" }, this.equations, this.numbers);
     this.root.append(
       make("p", {}, make("b", {}, "Task. "), task),
       this.controls,
-      make("div", { className: "flb-stage" }, this.panels, this.cover),
-      make("div", { className: "flb-readings" }, this.equations, this.numbers),
+      make("div", { className: "flb-result" }, stage, readings),
       this.note,
       make("div", { className: "flb-buttons" }, reset, this.reveal, this.enlarge),
     );

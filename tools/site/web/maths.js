@@ -13,9 +13,18 @@ function stackEquations({ math }) {
     : math.math.replace(/\\qquad|(?<=, )\\quad/g, "\\\\");
 }
 
+/** Typeset formulas move all that is below them, and with it the place that a link led to. */
+function returnToAnchor() {
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  if (visit?.type === "navigate") document.querySelector(":target")?.scrollIntoView();
+}
+
 page.MathJax = {
   tex: { preFilters: [stackEquations] },
   output: { displayOverflow: "linebreak" },
+  startup: { pageReady: () => page.MathJax.startup.defaultPageReady().then(returnToAnchor) },
   options: {
     // Speech would need a worker, which a page from file:// cannot start.
     menuOptions: { settings: { enrich: false, assistiveMml: true, inTabOrder: false } },

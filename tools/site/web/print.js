@@ -1,5 +1,16 @@
 // What tools/static_book/printer.py asks of the one long page that becomes the PDF.
 
+import { showAlone } from "../../../fairlearnbook/explorers/web/alone.js";
+
+/** Draw each scene as the site does once the reader has asked for the answer. */
+export async function drawScenes() {
+  for (const place of document.querySelectorAll(".explorer")) {
+    showAlone(place, JSON.parse(place.querySelector("script")?.text ?? ""));
+    /** @type {HTMLElement | null} */ (place.querySelector(".flb-reveal"))?.click();
+  }
+  await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+}
+
 /** Typeset the formulas, and return what is wrong with any that cannot be. */
 export async function typeset() {
   const { katex } = /** @type {any} */ (window);

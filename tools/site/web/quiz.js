@@ -1,6 +1,7 @@
 // A quiz's question that marks itself. Its replies are in the page, typeset and hidden.
 
-import { replyToNumbers } from "./answers.js";
+import { HOW_TO_TYPE } from "../../../fairlearnbook/explorers/web/typed.js";
+import { fitBoxes, replyToNumbers } from "./answers.js";
 
 /** @param {HTMLFormElement} form */
 export function markQuestion(form) {
@@ -10,11 +11,16 @@ export function markQuestion(form) {
       if (reply.dataset.reply) reply.hidden = reply.dataset.reply !== name;
     }
   };
-  form.oninput = () => showReply(undefined);
+  if (form.dataset.key) form.querySelector("[data-reply=blank]")?.append(HOW_TO_TYPE);
+  form.oninput = () => {
+    showReply(undefined);
+    if (form.dataset.key) fitBoxes(form);
+  };
   form.onsubmit = (event) => {
     event.preventDefault();
     const name = form.dataset.key ? replyToNumbers(form) : new FormData(form).get("choice");
     showReply(name ?? "blank");
+    form.classList.toggle("ticked", Boolean(form.querySelector(".right:not([hidden])")));
   };
   form.querySelector("[type=button]")?.addEventListener("click", () => showReply("solution"));
 }

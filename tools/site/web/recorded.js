@@ -1,24 +1,8 @@
-// An explorer that Python draws, played from the states that tools/record.py stored.
+// An explorer that Python draws, played from the states that the build stored.
 
-/** A page from file:// cannot fetch, so each file is a script that hands over its content.
- * @type {Map<string, Promise<any>>} */
-const files = new Map();
+import { load } from "./files.js";
 
-/** @param {string} url */
-function load(url) {
-  const loading =
-    files.get(url) ??
-    new Promise((resolve, reject) => {
-      const script = Object.assign(document.createElement("script"), { src: url, hand: resolve });
-      script.onerror = () => {
-        files.delete(url);
-        reject(new Error("This picture could not be loaded. Check the network, and move again."));
-      };
-      document.head.append(script);
-    });
-  files.set(url, loading);
-  return loading;
-}
+const NO_PICTURE = "This picture could not be loaded. Check the network, and move again.";
 
 /** Answer each move with a frame, as the kernel would. A file holds the sweep of the first control,
  * and is named by the positions of the others. @param {Model} model @param {string} folder */
@@ -29,8 +13,9 @@ export function playRecording(model, folder) {
     try {
       const sweep = await load(
         `${folder}/${["at", ...others.map((name) => values[name])].join("-")}.js`,
+        NO_PICTURE,
       );
-      const backdrop = await load(`${folder}/${sweep.backdrop}.js`);
+      const backdrop = await load(`${folder}/${sweep.backdrop}.js`, NO_PICTURE);
       if (values !== model.get("values")) return;
       model.set("problem", "");
       model.set("backdrop", backdrop);

@@ -2,34 +2,44 @@
 
 import { showAlone } from "../../../fairlearnbook/explorers/web/alone.js";
 import { markAnswers } from "./answers.js";
+import { liveCells } from "./cells.js";
+import { offerDownload } from "./download.js";
+import { showCode, showOutput } from "./editor.js";
+import { keepExplorer, keepForm } from "./keeping.js";
 import { refitMaths } from "./maths.js";
+import { thisChapter } from "./memory.js";
+import { followProgress } from "./progress.js";
 import { projectQuiz } from "./projector.js";
 import { markQuestion } from "./quiz.js";
 import { playRecording } from "./recorded.js";
+import { offerSearch } from "./search.js";
+import { followTheme } from "./theme.js";
 
-/** What the theme leaves out, for those who use a keyboard or a screen reader. */
-const MENDS = [
-  [".table-wrapper, .tag_columns .output pre", "tabindex", "0"], // they may scroll, on a phone
-  [".caption[role=heading]", "aria-level", "2"],
-  ["details.hide > summary", "aria-label", ""], // so that it is named by its own words
-];
+/** @type {(selector: string, act: (element: any) => unknown) => void} */
+const forEach = (selector, act) => document.querySelectorAll(selector).forEach(act);
 
+/** @param {Element} place */
+function startExplorer(place) {
+  const state = JSON.parse(place.querySelector("script")?.text ?? "");
+  const model = showAlone(place, { ...state, silence: "Loading the picture…" });
+  if (state.recording) playRecording(model, state.recording);
+  if (thisChapter()) keepExplorer(place, model);
+}
+
+followTheme();
 addEventListener("DOMContentLoaded", () => {
-  for (const place of document.querySelectorAll(".explorer")) {
-    const state = JSON.parse(place.querySelector("script")?.text ?? "");
-    const model = showAlone(place, { ...state, silence: "Loading the picture…" });
-    if (state.recording) playRecording(model, state.recording);
-  }
-  for (const form of document.forms) {
-    if (form.matches(".answer")) markAnswers(form);
-    if (form.matches(".question")) markQuestion(form);
-  }
-  if (document.documentElement.matches(".screen")) projectQuiz();
-  document.querySelector("button[name=print]")?.addEventListener("click", () => print());
-  for (const column of document.querySelectorAll("article")) refitMaths(column);
-  for (const [selector, attribute, value] of MENDS) {
-    for (const element of document.querySelectorAll(selector)) {
-      element.setAttribute(attribute, value);
-    }
-  }
+  forEach(".explorer", startExplorer);
+  forEach("pre.code", (pre) => showCode(pre, pre.textContent));
+  forEach("pre.output", (pre) => showOutput(pre, pre.textContent));
+  forEach("#program", (script) => liveCells(JSON.parse(script.text)));
+  forEach("form.answer", markAnswers);
+  forEach("form.question", markQuestion);
+  forEach("[data-chapter] article form", keepForm);
+  forEach("form.search", offerSearch);
+  forEach("button[name=download]", offerDownload);
+  forEach("button[name=print]", (button) => button.addEventListener("click", () => print()));
+  forEach("html.screen", projectQuiz);
+  forEach("html[data-root]", followProgress);
+  forEach("article", refitMaths);
+  forEach("#contents", (nav) => nav.addEventListener("click", () => nav.hidePopover()));
 });

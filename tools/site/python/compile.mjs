@@ -1,0 +1,11 @@
+// Runs compile.py in Pyodide, since bytecode must be made by the Python that will read it.
+
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+
+const [given, made] = process.argv.slice(2);
+const { loadPyodide } = await import(pathToFileURL(`${given}/pyodide.mjs`).href);
+const python = await loadPyodide();
+python.mountNodeFS("/given", given);
+python.mountNodeFS("/made", made);
+python.runPython(readFileSync(new URL("compile.py", import.meta.url), "utf8"));

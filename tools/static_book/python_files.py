@@ -1,0 +1,58 @@
+"""The Python that runs in a reader's browser: Pyodide, numpy, sympy and a part of this package."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from .downloads import BUILD, ROOT, fetch
+
+PYODIDE, PLATFORM, PYTHON = "314.0.8", "pyemscripten_2026_0_wasm32", "3.14"
+WHEELS = ["numpy==2.6.0", "sympy==1.14.0", "mpmath==1.3.0"]
+PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
+STDLIB = "python_stdlib.zip"
+#: What the first cell of a chapter imports. The explorers and the plots are only names there.
+OURS = ["*.py*", "core/*.py", "exercises/**/*.py", "datasets/*.py*"]
+OURS += ["explorers/__init__.py*", "plotting/__init__.py*"]
+SOURCES = ROOT / "tools" / "site" / "python"
+
+
+def write_python(folder: Path) -> None:
+    """Fill the folder that site/python/worker.js loads from."""
+    shutil.copytree(_compiled(), folder)
+    shutil.copy(SOURCES / "worker.js", folder)
+    package = ROOT / "fairlearnbook"
+    with ZipFile(folder / "book.zip", "w", ZIP_DEFLATED) as archive:
+        archive.write(SOURCES / "runner.py", "runner.py")
+        for path in sorted(path for pattern in OURS for path in package.glob(pattern)):
+            archive.write(path, path.relative_to(ROOT))
+    sizes = {path.name: path.stat().st_size for path in sorted(folder.iterdir())}
+    (folder / "sizes.json").write_text(json.dumps(sizes), encoding="utf-8")
+    notice = (SOURCES / "NOTICE.txt").read_text(encoding="utf-8")
+    notice = notice.format(pyodide=PYODIDE, wheels=", ".join(WHEELS))
+    (folder / "NOTICE.txt").write_text(notice, encoding="utf-8")
+
+
+def _compiled() -> Path:
+    """Pyodide and the packages, made once. Compiling in the browser would double the first wait."""
+    folder = BUILD / "-".join(["pyodide", PYODIDE, *WHEELS]).replace("==", "-")
+    if folder.exists():
+        return folder
+    print("Fetching and compiling Python for the browser. This takes a minute, once.")
+    BUILD.mkdir(exist_ok=True)
+    with TemporaryDirectory(dir=BUILD) as temporary:
+        given, made = Path(temporary, "given"), Path(temporary, "made")
+        fetch(f"pyodide@{PYODIDE}", [*PYODIDE_FILES, STDLIB], given)
+        pip = [sys.executable, "-m", "pip", "download", "--quiet", "--disable-pip-version-check"]
+        pip += ["--no-deps", "--platform", PLATFORM, "--python-version", PYTHON]
+        if subprocess.call([*pip, "--dest", given, *WHEELS]):
+            sys.exit(f"pip could not fetch {', '.join(WHEELS)}. Check the network, and try again.")
+        made.mkdir()
+        subprocess.run(["node", SOURCES / "compile.mjs", given, made], check=True)
+        for name in PYODIDE_FILES:
+            shutil.copy(given / name, made)
+        made.rename(folder)
+    return folder
