@@ -9,6 +9,12 @@ AXE = ROOT / "tools" / "node_modules" / "axe-core" / "axe.min.js"
 needs_chromium = pytest.mark.skipif(
     find_chromium() is None, reason="Chromium is not on PATH; install it, or set CHROMIUM"
 )
+SITE = ROOT / "build" / "site"
+on_the_site = [
+    pytest.mark.site,
+    needs_chromium,
+    pytest.mark.skipif(not SITE.exists(), reason="needs 'python book.py site'"),
+]
 expect.set_options(timeout=60_000)
 
 
@@ -24,6 +30,22 @@ def serious_findings(page, within="html"):
         if rule["impact"] in ("serious", "critical")
         for node in rule["nodes"]
     ]
+
+
+def typeset(page):
+    page.evaluate("() => MathJax.startup.promise?.then(() => 0)")
+
+
+def open_chapter(page, site, name):
+    """``site`` is its address, and ``name`` is such as "03" or "B"."""
+    (path,) = (SITE / "notebooks").glob(f"{name}_*.html")
+    page.goto(f"{site}notebooks/{path.name}")
+    typeset(page)
+
+
+def cell_with(page, code):
+    """The cell of a page that the book gives with this code in it, however it is then edited."""
+    return page.locator("#" + page.locator(".cell[id]", has_text=code).get_attribute("id"))
 
 
 def wait_until_true(page, condition):

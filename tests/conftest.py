@@ -41,3 +41,13 @@ def page(browser):
     yield page
     page.close()
     assert errors == []
+
+
+@pytest.fixture(scope="module")
+def site():
+    """The address of the built site."""
+    from browsing import SITE
+    from pages import served
+
+    with served(SITE) as address:
+        yield address

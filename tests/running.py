@@ -30,7 +30,7 @@ class Shown:
 
     @classmethod
     def of(cls, outputs):
-        texts = [output["data"]["text/plain"] for output in outputs if "data" in output]
+        texts = [_words(output["data"]) for output in outputs if "data" in output]
         return cls("".join(output.get("text", "") for output in outputs), texts)
 
 
@@ -58,7 +58,7 @@ class Run:
             if value is not None:
                 display(value)
         bundles = [output.data for output in caught.outputs if not output.update]
-        texts, pictures = ([b.get(kind) for b in bundles] for kind in ("text/plain", "image/png"))
+        texts, pictures = list(map(_words, bundles)), [b.get("image/png") for b in bundles]
         return Shown(caught.stdout + caught.stderr, texts, pictures, value)
 
     def _passes(self, statement):
@@ -68,6 +68,11 @@ class Run:
             except Exception:  # a wrong formula may also have the wrong shape
                 return False
         return True
+
+
+def _words(bundle):
+    """A listing of the library's code is Markdown."""
+    return bundle.get("text/markdown", bundle.get("text/plain"))
 
 
 def _execute(statement, names):

@@ -22,7 +22,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v3 # the runner has no actionlint, and no conda to fetch it
         with:
           environment-name: tools
-          create-args: -c conda-forge actionlint powershell
+          create-args: -c conda-forge actionlint geckodriver powershell
       - run: bash .ci/run
         shell: micromamba-shell {0}
 

@@ -13,7 +13,8 @@ from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 from quiz_answers import CHOICES, NUMBERS
 from static_book.markup import as_html
-from static_book.quiz_pages import TOLERANCE, write_handouts
+from static_book.questions import TOLERANCE
+from static_book.quiz_pages import write_handouts
 from static_book.quizzes import FOLDER, load_quizzes
 from static_book.templating import fill
 
@@ -135,22 +136,30 @@ REPLIES = """tries => Object.entries(tries).map(([name, answers]) => {
 
 
 @on_the_site
-def test_on_the_site_every_question_marks_itself_and_the_keyboard_is_enough(page):
-    visit(page, "quizzes")
-    tries, expected = {}, []
-    for name, question in QUESTIONS.items():
-        replies = {a.label: f"{a.label} {'✓' if a.right else '✗'}" for a in question.answers}
-        if not question.options:
-            right = question.right
-            replies |= {f"{right.value:.2f}": replies[right.label], "": "blank T"}
-            replies[f"{right.value + 0.02}"] = "hint ✗"
-        tries[name] = list(replies)
-        expected.append(["", *replies.values()])
-    assert page.evaluate(REPLIES, tries) == expected
+def test_each_chapter_ends_with_its_own_quiz_and_every_question_marks_itself(page):
+    page.route("**/mathjax/**", lambda route: route.abort())  # it is slow, and marks nothing
+    for quiz in QUIZZES.values():
+        page.goto((SITE / "notebooks" / f"{quiz.notebook}.html").as_uri())
+        last = page.locator("article > section > section").last
+        expect(last.locator("h2")).to_contain_text("Exit quiz")
+        expect(last.locator("form")).to_have_count(len(quiz.questions))
+        tries, expected = {}, []
+        for question in quiz.questions:
+            replies = {a.label: f"{a.label} {'✓' if a.right else '✗'}" for a in question.answers}
+            if not question.options:
+                right = question.right
+                replies |= {f"{right.value:.2f}": replies[right.label], "": "blank T"}
+                replies[f"{right.value + 0.02}"] = "hint ✗"
+            tries[str(question.number)] = list(replies)
+            expected.append(["", *replies.values()])
+        assert page.evaluate(REPLIES, tries) == expected
 
-    choice, number = (page.locator(f"#question-03-{n} [role=status] > :visible") for n in (1, 2))
-    page.evaluate("() => [...document.forms].forEach(form => form.reset())")
-    page.locator("#question-03-1 input").first.press("Enter")
+
+@on_the_site
+def test_the_keyboard_is_enough_for_a_quiz(page):
+    visit(page, "notebooks/03_theorem_1_construction")
+    choice, number = (page.locator(f"#question-{n} [role=status] > :visible") for n in (1, 2))
+    page.locator("#question-1 input").first.press("Enter")
     expect(choice).to_have_text("Choose one of the options.")
     for keys, reply, text in [
         ("Space Enter", choice, "No. The allowed angle is a ceiling"),
@@ -163,11 +172,6 @@ def test_on_the_site_every_question_marks_itself_and_the_keyboard_is_enough(page
         expect(reply).to_contain_text(text)
     page.emulate_media(media="print")
     expect(page.locator(".quiz :is([data-reply], .misconceptions):visible")).to_have_count(0)
-    links = page.locator(".quiz-links a").evaluate_all(
-        "all => all.map(a => a.getAttribute('href'))"
-    )
-    assert len(links) > len(QUIZZES)
-    assert [link for link in links if not (SITE / link).exists()] == []
 
 
 # Each screen with its answer on show: how far it overflows, and the size of its smallest type.

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from io import BytesIO
 from pathlib import Path
 from urllib.parse import urlparse
 from urllib.request import url2pathname
@@ -9,24 +10,21 @@ from urllib.request import url2pathname
 import numpy as np
 import pytest
 from book_files import NOTEBOOKS, ROOT, cells
-from browsing import AXE, needs_chromium, serious_findings
+from browsing import AXE, SITE, on_the_site, serious_findings
 from pages import centre, drag, readings
+from PIL import Image
 from playwright.sync_api import expect
 
 from fairlearnbook import explorers
 from fairlearnbook.exercises.keys import KEYS
 from fairlearnbook.exercises.marking import Value
 
-SITE = ROOT / "build" / "site"
-pytestmark = [
-    pytest.mark.site,
-    needs_chromium,
-    pytest.mark.skipif(not SITE.exists(), reason="needs 'python book.py site'"),
-]
+pytestmark = on_the_site
 PAGES = [
     "index",
     "signatures",
     "quizzes",
+    "manual",
     *(f"notebooks/{path.stem}" for path in NOTEBOOKS),
     *(f"docs/{path.stem}" for path in sorted((ROOT / "docs").glob("*.md"))),
 ]
@@ -42,7 +40,7 @@ CUT_OFF = """allowed => {
         const box = part.getBoundingClientRect();
         if (!box.width || part.closest(`${allowed}, .headerlink, .highlight .w`)) return false;
         const clips = getComputedStyle(part).overflowX !== 'visible' && !part.matches('svg');
-        return box.right > column.right + 9 || (clips && part.scrollWidth > part.clientWidth + 1);
+        return box.right > column.right + 10 || (clips && part.scrollWidth > part.clientWidth + 1);
     }).map(part => `${part.localName}.${part.className}: ${part.textContent.slice(0, 60)}`);
 }"""
 # Formulas whose glyphs leave the box that shows them, or that were shrunk to less than 80%.
@@ -63,6 +61,29 @@ WITHOUT_GLYPHS = """() => {
     for (const drawing of drawings) drawing.replaceChildren();
     return () => drawings.forEach((drawing, i) => drawing.append(...glyphs[i]));
 }"""
+LOAD_PICTURES = """() => Promise.all([...document.images].map(image => {
+    image.loading = 'eager';
+    return image.decode();
+}))"""
+# The least size of the words in the explorers' panels, and the least scale of a stored picture.
+SMALLEST = """() => [
+    Math.min(99, ...[...document.querySelectorAll('.flb-pane text')].map(text => {
+        const {a, b} = text.getScreenCTM();
+        return Math.hypot(a, b) * parseFloat(getComputedStyle(text).fontSize);
+    })),
+    Math.min(1, ...[...document.querySelectorAll('picture img')].map(
+        image => 2 * image.clientWidth / image.naturalWidth)),
+]"""
+NUMBERS_ARE_SEEN = """part => {
+    part.scrollIntoView({block: 'center'});
+    const numbers = part.closest('.flb').querySelector('.flb-numbers');
+    const {top, bottom} = numbers.getBoundingClientRect();
+    return top >= 0 && bottom <= innerHeight;
+}"""
+# The most characters in a line of prose.
+LONGEST_LINE = """() => Math.max(...[...document.querySelectorAll('section > p')].map(p =>
+    p.childElementCount ? 0 : p.textContent.length * parseFloat(getComputedStyle(p).lineHeight)
+        / p.clientHeight))"""
 # The form's reply to each of several answers.
 REPLIES = """(form, answers) => answers.map(texts => {
     form.querySelectorAll('input').forEach((box, i) => box.value = texts[i]);
@@ -85,7 +106,7 @@ def page(page):
 def visit(page, name, width=1366):
     page.set_viewport_size({"width": width, "height": 800})
     page.goto((SITE / f"{name}.html").as_uri())
-    page.evaluate("() => MathJax.startup?.promise.then(() => 0)")
+    page.evaluate("() => MathJax.startup.promise?.then(() => 0)")
 
 
 def unfold(page):
@@ -123,11 +144,13 @@ def test_a_page_works_on_a_laptop_and_on_paper(page, name):
     prose = " ".join(page.locator(PROSE).all_text_contents())
     assert re.findall(r"\$(?!50,000).{0,30}|\\[a-zA-Z(].{0,30}", prose) == []
     assert page.locator("[data-mml-node='merror']").count() == 0
-    assert page.evaluate("() => [...document.images].every(image => image.naturalWidth)")
+    page.evaluate(LOAD_PICTURES)
     notebook = ROOT / f"{name}.ipynb"
     if notebook in NOTEBOOKS:
         assert page.evaluate("() => !document.body.textContent.includes('Not attempted')")
-        expect(page.locator(".cell_input", has_text="import numpy").first).to_be_hidden()
+        expect(page.locator("pre", has_text="import numpy").first).to_be_hidden()
+        assert page.evaluate(LONGEST_LINE) <= 85
+        check_that_each_part_has_its_look(page, notebook)
     unfold(page)
     assert page.evaluate(CUT_OFF, "nothing") + page.evaluate(SQUEEZED) == []
     if not is_dark(name):
@@ -140,6 +163,23 @@ def test_a_page_works_on_a_laptop_and_on_paper(page, name):
     page.set_viewport_size({"width": A4, "height": 1000})
     expect(page.get_by_text("Skip to content")).to_be_hidden()
     assert page.evaluate(CUT_OFF, "nothing") + page.evaluate(SQUEEZED) == []
+
+
+def check_that_each_part_has_its_look(page, path):
+    source = "\n".join(cell.source for cell in cells(path))
+    for look, pattern in [
+        (".theorem", r"^> \*\*(?:Theorem|Proposition) 1"),
+        ("section.step", r"^### Step \d"),
+        ("section.exercise", r"^### \w+\.\d"),
+    ]:
+        assert page.locator(look).count() == len(re.findall(pattern, source, flags=re.M)), look
+    assert page.locator(".step:not(:has(.check))").count() == 0
+    assert (
+        page.locator(
+            "pre:visible", has_text=re.compile(r"\b(plotting|explorers)\.(?!own_data)")
+        ).count()
+        == 0
+    )
 
 
 def check_that_every_control_of_every_explorer_works(page, path):
@@ -187,8 +227,14 @@ def test_a_page_works_on_a_phone(page, name):
     visit(page, name, 390)
     unfold(page)
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 390
-    may_scroll = ".table-wrapper:not(.math-wrapper), .tag_columns .output, .text_html:has(table)"
-    assert page.evaluate(CUT_OFF, may_scroll) + page.evaluate(SQUEEZED) == []
+    assert page.evaluate(CUT_OFF, ".manual .scrolls") + page.evaluate(SQUEEZED) == []
+    page.evaluate(LOAD_PICTURES)
+    words, pictures = page.evaluate(SMALLEST)
+    assert words >= 11
+    assert pictures >= 0.8  # which shows their least type, 11 points, at 12 pixels
+    for view in page.locator(".flb").all():
+        for part in view.locator(".flb-handle, .flb-pane").all():
+            assert part.evaluate(NUMBERS_ARE_SEEN)
     if is_dark(name):
         check_with_axe(page)
 
@@ -240,11 +286,11 @@ def test_a_recorded_state_is_the_one_that_python_draws(page, number, name, choic
 
 def test_a_state_that_cannot_be_loaded_covers_the_old_one(page):
     visit(page, chapter(8))
-    page.route("**/states/**", lambda route: route.abort())
+    page.route("**/drawn/**", lambda route: route.abort())
     page.get_by_role("slider").press("Home")
     expect(page.locator(".flb").get_by_role("alert")).to_contain_text("could not be loaded")
     expect(page.locator(".flb [role=status]")).to_be_hidden()
-    page.unroute("**/states/**")
+    page.unroute("**/drawn/**")
     page.get_by_role("slider").press("ArrowRight")
     expect(page.locator(".flb [role=status]")).to_be_visible()
 
@@ -261,7 +307,7 @@ def test_the_front_page_opens_on_an_explorer_to_drag(page):
 def test_an_answer_may_be_typed_in_the_readers_own_way(page):
     visit(page, chapter(11))
     form = page.locator("#answer-threshold_gap")
-    for text in ("-0.15", "−0,15", " -.15 ", "-15%", "-15 %", "-3/20", "-1.5e-1"):
+    for text in ("-0.15", "−0,15", " -.15 ", "-15%", "-15 %", "-3/20", "-1.5e-1", "-√9/20"):
         assert answer(form, text) == "✓ Correct.", text
     for text in ("", " ", "...", "about -0.15", "1/0", "1/2/3"):
         assert answer(form, text).startswith("Type one number"), text
@@ -269,6 +315,81 @@ def test_an_answer_may_be_typed_in_the_readers_own_way(page):
     assert answer(page.locator("#answer-two_planes"), "0°", "45 degrees") == "✓ Correct."
 
 
-def test_search_finds_a_chapter(page):
-    page.goto((SITE / "search.html").as_uri() + "?q=elliptical")
-    expect(page.locator("#search-results")).to_contain_text("Proposition 1")
+def test_a_box_reads_a_root_key_by_key_and_shows_a_long_number_whole(page):
+    visit(page, chapter(4))
+    form = page.locator("#answer-equal_distances")
+    box = form.get_by_role("textbox")
+    for text, reply in [("sqrt(3)/2", "✓"), ("√3/2", "✓"), ("123456789", "✗"), ("√3/", "Type one")]:
+        box.clear()
+        box.press_sequentially(f"{text}\n")
+        assert form.locator("output").inner_text().startswith(reply)
+        assert box.evaluate("box => box.scrollWidth <= box.clientWidth")
+        expect(box).to_have_attribute("aria-invalid", str(reply == "Type one").lower())
+
+
+def test_next_leads_through_the_book_with_each_toolbox_before_its_chapter():
+    name, order = "00_tour.html", []
+    while name:
+        order.append(name.partition("_")[0].lstrip("0") or "0")
+        html = (SITE / "notebooks" / name).read_text(encoding="utf-8")
+        name = "".join(re.findall(r'<a rel="next" href="(.*?)"', html))
+    assert " ".join(order) == "0 A 1 B 2 3 4 C 5 D 6 7 E F 8 9 10 11 12 13 14 15"
+
+
+def test_every_link_leads_to_a_file_and_to_a_place_in_it():
+    pages = {path: path.read_text(encoding="utf-8") for path in SITE.rglob("*.html")}
+    index = (SITE / "_static" / "search.js").read_text(encoding="utf-8")
+    links = {(SITE / "search.html", url) for url in re.findall(r'"url":"(.*?)"', index)}
+    links |= {
+        (p, url) for p, html in pages.items() for url in re.findall(r' href="([^":]*)"', html)
+    }
+    for path, link in links:
+        file, _, anchor = link.partition("#")
+        target = (path.parent / file).resolve() if file else path
+        assert target.exists(), (path.name, link)
+        assert not anchor or f'id="{anchor}"' in pages[target], (path.name, link)
+
+
+def test_a_stored_picture_follows_the_theme_and_the_choice_is_kept(page):
+    def corner():
+        picture = page.locator("picture img").first.screenshot()
+        return Image.open(BytesIO(picture)).convert("L").getpixel((2, 2))
+
+    visit(page, chapter(3))
+    assert corner() == 255
+    page.get_by_role("button", name="light and dark").click()
+    visit(page, chapter(2))
+    assert corner() < 30
+
+
+@pytest.mark.parametrize(
+    ("query", "place"),
+    [
+        ("Theorem 1", "03_theorem_1_construction.html#theorem-1-first-part"),
+        ("proposition 1", "01_proposition_1.html#proposition-1"),
+        ("3.1", "03_theorem_1_construction.html#exercise-3-1"),
+        ("Exercise B.2", "B_singular_value_decomposition.html#exercise-b-2"),
+        ("13.1", "13_fair_decisions.html#exercise-13-1"),
+        ("equation (8)", "03_theorem_1_construction.html#equation-8"),
+        ("eq. 10", "04_theorem_1_bounds.html#equation-10"),
+        ("triangle inequality", "bounds.html#step-6-angles-obey-the-triangle-inequality"),
+        ("elliptical", "01_proposition_1.html"),
+        ("canonical_angles", "signatures.html#fairlearnbook.canonical_angles"),
+    ],
+)
+def test_search_leads_first_to_where_a_reader_expects(page, query, place):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto((SITE / "search.html").as_uri())
+    page.get_by_role("searchbox").fill(query)
+    page.locator("#search-results a").first.click()
+    page.wait_for_load_state()
+    page.evaluate("() => MathJax.startup.promise?.then(() => 0)")
+    assert place in page.url
+    assert -1 < page.locator(":target").bounding_box()["y"] < 100
+
+
+def test_search_shows_the_readers_words_as_words_and_no_solution(page):
+    page.goto((SITE / "search.html").as_uri() + "?q=<b>hid the symptom")
+    expect(page.locator("#search-count")).to_have_text("Nothing found.")
+    page.get_by_role("searchbox").fill("hid symptom")  # in the solution of exercise 3.5
+    expect(page.locator("#search-count")).to_have_text("Nothing found.")

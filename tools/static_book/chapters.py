@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from fairlearnbook._chapters.conventions import (
-    EXERCISE,
     NOTEBOOK_ONLY,
     Cell,
     confirms,
@@ -91,20 +90,18 @@ class _Page:
     def _code(self, cell: Cell, name: str) -> str:
         name = name if self.entry.name in WITH_PYTHON else ""
         self.program.append({"given": text(cell), "id": name})
-        kind = "task" if EXERCISE in tags(cell) else "check" if confirms(cell) else ""
-        output = printed(cell).replace(BLANK, "").rstrip()
-        return part("cell", text(cell), output, kind, name, cell["id"])
+        return _listed(cell, text(cell), name)
 
     def _picture_or_table(self, cell: Cell) -> Iterator[str]:
         """Only the cell's last statement needs matplotlib or pandas."""
         before, last = split_last(text(cell))
         self.program.append({"given": before})
         if not draws(cell):
-            yield part("cell", text(cell), printed(cell).rstrip())
+            yield _listed(cell, text(cell))
             yield table_html(stored(cell, "text/html"))
             return
         if before:
-            yield part("cell", before, printed(cell).rstrip())
+            yield _listed(cell, before)
         yield self._drawing(cell)
         yield part("folded", "The code that draws this", last)
 
@@ -117,6 +114,12 @@ class _Page:
         if isinstance(drawn, Explorer):
             return explorer_html(drawn, cell["id"], *files)
         return f"<figure>{picture_html(drawn.figure, drawn.alt, *files)}</figure>"
+
+
+def _listed(cell: Cell, code: str, name: str = "") -> str:
+    """This code over what the cell printed. With a ``name`` a reader can edit it."""
+    output = printed(cell).replace(BLANK, "").rstrip()
+    return part("cell", code, output, confirms(cell), name, cell["id"])
 
 
 def _raw(html: str) -> str:

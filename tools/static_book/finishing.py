@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup, Tag
 from .search import plain_words
 
 _THEOREM = re.compile(r"((?:Theorem|Proposition) \d+)(.*)\.")
-_STEP = re.compile(r"(Step \d+)\. ")
+_STEP = re.compile(r"(Step \d[^.]*)\. ")
 _EXERCISE = re.compile(r"(\w+\.\d+) ")
 _EQUATION = re.compile(r"\\tag\{(\d+)\}")
 
@@ -20,6 +20,8 @@ def finish_page(page: BeautifulSoup, *, is_chapter: bool) -> None:
     if is_chapter:
         _mark_landmarks(page)
     _keep_punctuation(page)
+    for caption in page.select(".caption[role]"):  # it is a heading of no level
+        del caption["role"]
     for table in page.select("table.docutils"):  # on a phone it may scroll
         table.wrap(page.new_tag("div", attrs={"class": "scrolls", "tabindex": "0"}))
 

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
+from zlib import crc32
 
 from .downloads import BUILD, ROOT, fetch
 
@@ -38,7 +39,8 @@ def write_python(folder: Path) -> None:
 
 def _compiled() -> Path:
     """Pyodide and the packages, made once. Compiling in the browser would double the first wait."""
-    folder = BUILD / "-".join(["pyodide", PYODIDE, *WHEELS]).replace("==", "-")
+    recipe = " ".join(WHEELS).encode() + (SOURCES / "compile.py").read_bytes()
+    folder = BUILD / f"pyodide-{PYODIDE}-{crc32(recipe):08x}"
     if folder.exists():
         return folder
     print("Fetching and compiling Python for the browser. This takes a minute, once.")

@@ -26,7 +26,9 @@ def search_entries(page: BeautifulSoup, name: str) -> Iterator[dict[str, Any]]:
     for section in page.select("section"):
         heading = section.select("h1, h2, h3, h4")[0]
         anchor = heading.get("id", section["id"])
-        yield entry(anchor, plain_words(heading), section, heading.get("data-names"))
+        bold = (term.get_text() for term in section.select(":scope > p > strong"))
+        defined = "|".join(term for term in bold if term[-1].isalpha())
+        yield entry(anchor, plain_words(heading), section, heading.get("data-names", defined))
     for mark in page.select("[data-names]:not(h3)"):
         about = mark if mark.name == "blockquote" else mark.find_all_previous("p")[0]
         yield entry(mark["id"], str(mark["data-names"]).split("|")[0], about, mark["data-names"])

@@ -12,7 +12,7 @@ ARCHIVES = {
     "numpy.zip": ["numpy-*.whl"],
     "sympy.zip": ["sympy-*.whl", "mpmath-*.whl"],
 }
-UNUSED_FOLDERS, UNUSED_KINDS = {"tests", "benchmarks", "include", "f2py"}, {".pyi", ".a", ".pxd"}
+UNUSED_FOLDERS, UNUSED_KINDS = {"tests", "benchmarks", "include"}, {".pyi", ".a", ".pxd"}
 
 
 def repack(sources: Iterable[Path], target: ZipFile) -> None:

@@ -9,6 +9,7 @@ import io
 import json
 import linecache
 import symtable
+import sys
 import traceback
 import warnings
 from collections.abc import Callable
@@ -55,6 +56,7 @@ def run(program: str, show: Callable[[str], None], tell: Callable[[str], None]) 
     """
     *earlier, cell = (Piece(**piece) for piece in json.loads(program))
     names: dict[str, Any] = {"__name__": "__main__"}
+    sys.stdin = io.StringIO()  # there is nothing to read, and exit() closes it
     try:
         for piece in needed(earlier, cell):
             if piece.changed:

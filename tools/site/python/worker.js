@@ -53,7 +53,7 @@ async function start(files) {
     new Response(files[String(url).replace(/.*\//, "")], {
       headers: { "Content-Type": "application/wasm" },
     });
-  python = await loadPyodide({ stdin: () => null });
+  python = await loadPyodide();
   worker.fetch = fetch;
 }
 

@@ -20,6 +20,8 @@ class LiveCell {
   status = make("span", { role: "status" });
   /** Whether it is waiting or running. */
   busy = false;
+  /** A run that began before the last reset leaves nothing behind. */
+  resets = 0;
 
   /** @param {HTMLElement} element @param {string} given @param {() => Piece[]} earlier */
   constructor(element, given, earlier) {
@@ -74,6 +76,7 @@ class LiveCell {
 
   /** The book's code is typed over the reader's, so that Undo brings theirs back. */
   reset() {
+    this.resets += 1;
     this.stop();
     this.editor.box.focus();
     this.editor.box.select();
@@ -101,7 +104,7 @@ class LiveCell {
   }
 
   async execute() {
-    const [code, uses] = [this.code, /** @type {string[]} */ ([])];
+    const [code, resets, uses] = [this.code, this.resets, /** @type {string[]} */ ([])];
     let [printed, started] = ["", false];
     this.cancel = () => stopPython(STOPPED);
     this.status.textContent = "Loading Python…";
@@ -117,11 +120,12 @@ class LiveCell {
       requestAnimationFrame(() => this.busy && showOutput(this.output, printed));
     });
     [this.busy, this.cancel, this.bar.hidden] = [false, undefined, true];
+    if (resets !== this.resets) return this.show();
     const stale = Boolean(failure) || code !== this.code;
     if (!started) return this.show(`${failure}.${failure === STOPPED ? "" : " Run tries again."}`);
     const output = [printed.trimEnd(), error].filter(Boolean).join("\n");
     const done = !failure && !/^✗/m.test(output) && /^✓ Correct/m.test(output);
-    const verdict = failure ? `${failure}.` : stale ? STALE : "It ran.";
+    const verdict = failure ? `${failure}.` : stale ? STALE : error ? "It stopped." : "It ran.";
     this.keep({ output, stale, done }, verdict + usesNote());
   }
 

@@ -38,7 +38,7 @@ export function refitMaths(column) {
   const sources = new Map([...column.querySelectorAll("div.math")].map((el) => [el, el.innerHTML]));
   let [width, timer] = [column.clientWidth, 0];
   const refit = async () => {
-    if (width === column.clientWidth || !page.MathJax.startup) return;
+    if (width === column.clientWidth || !page.MathJax.startup.promise) return;
     width = column.clientWidth;
     await page.MathJax.startup.promise;
     page.MathJax.typesetClear([...sources.keys()]);

@@ -19,7 +19,7 @@ const SHORT_FOR = {
 /** Words and numbers such as 3.1, with a space on each side of each. @param {string} text */
 function spaced(text) {
   const plain = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const words = plain.match(/\b[a-z]\.\d+|\p{L}+|\d+(?:\.\d+)*/gu) ?? [];
+  const words = plain.match(/\b[a-z]\.\d+|[\p{L}_]+|\d+(?:\.\d+)*/gu) ?? [];
   return ` ${words.map((word) => (Object.hasOwn(SHORT_FOR, word) ? SHORT_FOR[word] : word)).join(" ")} `;
 }
 

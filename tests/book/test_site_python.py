@@ -1,0 +1,153 @@
+"""In the pages of the two proofs, a reader can change any check or exercise and run it."""
+
+import re
+
+import pytest
+from book_files import NOTEBOOKS, cells, solutions
+from browsing import SITE, cell_with, on_the_site, open_chapter, serious_findings
+from pages import run_cell
+from playwright.sync_api import expect
+
+from fairlearnbook._chapters.conventions import checked_names, printed
+from fairlearnbook.exercises.keys import KEYS
+from fairlearnbook.exercises.marking import Code
+
+pytestmark = on_the_site
+PROOFS = {
+    path.stem[:2].strip("_"): path for path in NOTEBOOKS if re.match("0[1-4]|[AB]", path.stem)
+}
+NOT_IN_A_PAGE = r"^import|\b(pd|plotting|explorers)\.|source_of\(|^\w+ = \[?\.\.\."
+MISTAKE = """from fairlearnbook.exercises.keys import KEYS
+check({name!r}, KEYS[{name!r}].mistakes[{hint!r}])"""
+
+
+@pytest.mark.parametrize("name", PROOFS)
+def test_each_cell_prints_what_is_stored_and_each_solution_and_mistake_gets_its_reply(
+    page, site, name
+):
+    open_chapter(page, site, name)
+    code = [cell for cell in cells(PROOFS[name]) if cell.cell_type == "code"]
+    live = [cell for cell in code if not re.search(NOT_IN_A_PAGE, cell.source, flags=re.M)]
+    expect(page.get_by_role("button", name="Run")).to_have_count(len(live))
+    for cell in reversed(live):  # so that none can lean on an earlier run
+        shown = page.locator(f".cell[data-cell='{cell.id}']")
+        expect(shown.get_by_role("textbox")).to_have_value(cell.source)
+        assert run_cell(shown) == printed(cell).rstrip()
+        expect(shown.get_by_role("status")).to_have_text("It ran.")
+
+    for solution in solutions(cells(PROOFS[name])):
+        (exercise,) = checked_names({"source": solution})
+        own = page.locator(f".cell#answer-{exercise}")
+        place = own if isinstance(KEYS[exercise], Code) else page.locator(".cell[id]").last
+        for hint in KEYS[exercise].mistakes:
+            assert run_cell(place, MISTAKE.format(name=exercise, hint=hint)) == f"✗ {hint}"
+        assert run_cell(place, solution).startswith("✓ Correct")
+
+
+def test_python_is_loaded_only_by_the_first_run_with_its_progress_shown(page, site):
+    asked = []
+    page.context.on("request", lambda request: asked.append(request.url))
+    open_chapter(page, site, "03")
+    cell = cell_with(page, "Rho = sp")
+    box = cell.get_by_role("textbox")
+    box.fill(re.sub("Rho = .*", "Rho = 1 - Gamma", box.input_value()))  # as its "Try it" asks
+    expect(cell.get_by_role("status")).to_contain_text("Changed.")
+    assert [url for url in asked if "python" in url] == []
+
+    box.press("Shift+Enter")
+    expect(cell.get_by_role("progressbar")).to_be_visible()
+    expect(cell.locator(".wrong")).to_contain_text("✗ ‖ξ‖² = 1 for every σ and γ: with γ = 0.6")
+    assert all(url.startswith((site, "data:")) for url in asked)
+    assert serious_findings(page, ".failed.check") == []
+    cell.get_by_role("button", name="Reset").click()
+    expect(box).to_have_value(re.compile("Rho = sp.sqrt"))
+    expect(cell.locator(".right")).to_have_count(2)
+    box.press("Control+z")
+    expect(box).to_have_value(re.compile("Rho = 1 - Gamma"))
+
+
+def test_a_later_check_uses_a_changed_formula_and_says_so(page, site):
+    open_chapter(page, site, "03")
+    formula, later = cell_with(page, "rho = np.sqrt"), cell_with(page, "are orthonormal")
+    box = formula.get_by_role("textbox")
+    box.fill(box.input_value().replace("gamma - rho * sigma", "gamma"))
+    assert run_cell(later).startswith("✗ the ξᵢ are orthonormal")
+    expect(later.get_by_role("status")).to_contain_text(
+        "your changes to the cell in “Step 2. Write"
+    )
+    formula.get_by_role("button", name="Reset").click()
+    assert run_cell(later).startswith("✓ the ξᵢ are orthonormal")
+
+
+def test_an_endless_loop_can_be_stopped_while_the_page_and_other_cells_go_on(page, site):
+    open_chapter(page, site, "B")
+    endless, waiting, dropped = page.locator(".cell[id]").all()[::-1][:3]
+    endless.get_by_role("textbox").fill("print('<b>begun</b>')\nwhile True: pass")
+    for cell in endless, waiting, dropped:
+        cell.get_by_role("button", name="Run").click()
+    expect(endless.locator(".output")).to_contain_text("<b>begun</b>")
+    expect(waiting.get_by_role("status")).to_contain_text("Waiting")
+    dropped.get_by_role("button", name="Stop").click()
+    expect(endless.get_by_role("status")).to_contain_text("Running")
+    endless.get_by_role("button", name="Stop").click()
+    expect(endless.get_by_role("status")).to_have_text("Stopped.")
+    expect(waiting.get_by_role("status")).to_have_text("It ran.")
+    expect(dropped.get_by_role("status")).to_be_empty()
+
+    for code, reply in [
+        ("exit()", "✗ SystemExit"),
+        ("input()", "✗ EOFError"),
+        ("def f(): return f()\nf()", "✗ RecursionError"),
+        ("np.ones((20_000, 10_000)) + np.ones((20_000, 10_000)) + np.ones(2**28 - 1)", "✗"),
+        ("import pandas", "only numpy and sympy"),
+        ("import sympy\nsympy.sqrt(8)", "2*sqrt(2)"),
+    ]:
+        assert reply in run_cell(endless, code)
+
+    endless.get_by_role("textbox").fill("while True: print(1)")
+    endless.get_by_role("button", name="Run").click()
+    expect(endless.locator(".output")).to_contain_text("The rest is left out")
+    endless.get_by_role("button", name="Reset").click()
+    expect(endless.get_by_role("button", name="Run")).to_be_visible()
+    expect(endless.locator(".output")).to_contain_text("✓ ‖Aᵀ‖ = σ₁")
+
+
+def test_the_editor_indents_and_never_traps_the_keyboard(page, site):
+    open_chapter(page, site, "04")
+    cell = page.locator("#answer-fairest_epsilon")
+    box, run = cell.get_by_role("textbox"), cell.get_by_role("button", name="Run")
+    box.press("Tab")
+    expect(run).to_be_focused()
+    box.clear()
+    box.press_sequentially("def f():\nif 1:\nx\n")
+    for key in ("Backspace", "Backspace", "Tab", "y", "Escape", "Tab"):
+        page.keyboard.press(key)
+    expect(box).to_have_value("def f():\n    if 1:\n        x\n    y")
+    expect(run).to_be_focused()
+
+
+@pytest.mark.parametrize(
+    ("file", "answer", "reason"),
+    [
+        ("worker.js", {"status": 404}, "did not start"),
+        ("numpy.zip", {"status": 503}, "the server answered 503 for numpy.zip"),
+        ("pyodide.asm.wasm", {"body": "<p>Sign in to this network"}, "came damaged"),
+    ],
+)
+def test_if_python_cannot_be_loaded_the_page_says_why_and_tries_again(
+    page, site, file, answer, reason
+):
+    open_chapter(page, site, "A")
+    page.context.route(f"**/{file}", lambda route: route.fulfill(**answer))
+    cell = page.locator(".check").first
+    assert run_cell(cell).startswith("✓")  # the stored output stays
+    expect(cell.get_by_role("status")).to_contain_text(reason)
+    page.context.unroute(f"**/{file}")
+    assert run_cell(cell, "6 * 7") == "42"
+
+
+def test_from_a_file_the_page_says_why_it_cannot_run(page):
+    open_chapter(page, f"{SITE.as_uri()}/", "A")
+    cell = page.locator(".check").first
+    assert run_cell(cell).startswith("✓")
+    expect(cell.get_by_role("status")).to_contain_text("opened as a file")
