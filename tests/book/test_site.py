@@ -11,9 +11,11 @@ import numpy as np
 import pytest
 from book_files import NOTEBOOKS, ROOT, cells
 from browsing import AXE, SITE, on_the_site, serious_findings
+from bs4 import BeautifulSoup
 from pages import centre, drag, readings
 from PIL import Image
 from playwright.sync_api import expect
+from static_book.search import plain_words
 
 from fairlearnbook import explorers
 from fairlearnbook.exercises.keys import KEYS
@@ -386,6 +388,13 @@ def test_search_leads_first_to_where_a_reader_expects(page, query, place):
     page.evaluate("() => MathJax.startup.promise?.then(() => 0)")
     assert place in page.url
     assert -1 < page.locator(":target").bounding_box()["y"] < 100
+
+
+def test_a_search_result_garbles_no_formula():
+    html = r'<p><span class="math">\(%s\)</span></p>'
+    for tex, words in [(r"B^\top \mathcal{F} \le \gamma_i", "Bᵀ F ≤ γ_i"), (r"\sqrt{x}", "…")]:
+        assert plain_words(BeautifulSoup(html % tex, "html.parser")) == words
+    assert plain_words(BeautifulSoup(html % "w^2", "html.parser")) == "…"
 
 
 def test_search_shows_the_readers_words_as_words_and_no_solution(page):

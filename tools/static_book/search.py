@@ -9,10 +9,11 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 
 #: A result must not give an answer away, and code would drown the words.
-UNSEARCHED = "section, dl.py, details, script, form, pre, .cell, .dataframe, div.math, .headerlink"
-_LETTER = re.compile(r"\\(?:var)?([A-Za-z]+)")
+UNSEARCHED = "section, dl.py, details, script, form, pre, .cell, .dataframe, .headerlink"
+_COMMAND = re.compile(r"\^?\\(?:var)?([A-Za-z]+)")
 _SIGNS = {"top": "ᵀ", "le": "≤", "ge": "≥", "circ": "°", "times": "×", "mid": "|", "dots": "…"}
 _SIGNS |= {name: f"{name} " for name in ("cos", "sin", "arccos", "max", "min", "dim")}
+_SIGNS |= dict.fromkeys(("mathcal", "mathbb", "operatorname", "text"), "")
 
 
 def search_entries(page: BeautifulSoup, name: str) -> Iterator[dict[str, Any]]:
@@ -42,15 +43,21 @@ def plain_words(element: Tag) -> str:
     element = copy(element)
     for part in element.select(f"{UNSEARCHED}, h1, h2, h3, h4"):
         part.extract()
-    for formula in element.select("span.math"):
-        formula.string = re.sub(r"\\[()]|\\[,;! ]|[\\{}_^]", "", _LETTER.sub(_sign, formula.text))
+    for formula in element.select(".math"):
+        formula.string = _plain_formula(formula.text)
     return " ".join(element.get_text().split())
 
 
+def _plain_formula(tex: str) -> str:
+    """A formula that plain text would garble, as it would a root or a power, is left out."""
+    plain = re.sub(r"\\[(),;! ]", "", _COMMAND.sub(_sign, tex))
+    return " … " if re.search(r"[\\^]|_\{", plain) else re.sub("[{}]", "", plain)
+
+
 def _sign(command: re.Match[str]) -> str:
-    """A TeX command as plain text, or nothing if it only sets a style."""
     case = "CAPITAL" if command[1].istitle() else "SMALL"
     try:
-        return unicodedata.lookup(f"GREEK {case} LETTER {command[1].replace('mbd', 'md')}")
+        letter = unicodedata.lookup(f"GREEK {case} LETTER {command[1].replace('mbd', 'md')}")
     except KeyError:
-        return _SIGNS.get(command[1], "")
+        return _SIGNS.get(command[1], command[0])
+    return command[0] if command[0].startswith("^") else letter
