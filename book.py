@@ -7,7 +7,7 @@
     python book.py homework DIR ...    write a sheet, and install nbgrader to mark it
     python book.py refresh [FILE ...]    run notebooks, and store their outputs
     python book.py text FILE    print a notebook as text
-    python book.py init DIR, python book.py doctor    as the fairlearnbook command
+    python book.py init DIR, check SHEET or doctor    as the fairlearnbook command
 
 Everything is installed in .venv, beside this file. Later runs need no network.
 """

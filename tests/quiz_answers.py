@@ -53,7 +53,7 @@ def count_of_angles():
 
 
 def weight_on_g():
-    pairs, xi = turned(60, 30)
+    pairs, xi = turned(*np.degrees(np.arccos([0.28, 0.8])))
     return np.linalg.lstsq(np.hstack([pairs.f, pairs.g]), xi)[0][1]
 
 

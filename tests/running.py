@@ -91,5 +91,5 @@ def marks(notebook, solved=True):
                 exec(names["_ih"][-1], names)
             except AssertionError:
                 continue
-            total += cell.metadata.nbgrader.get("points", 0)
+            total += cell.metadata.get("nbgrader", {}).get("points", 0)
     return total

@@ -1,6 +1,8 @@
 """A notebook with no solutions, and with none of a teacher's own answers."""
 
-from collections.abc import Iterator, Sequence
+import ast
+import re
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -8,7 +10,6 @@ from . import conventions
 from .conventions import ANSWER, EXERCISE, SOLUTION, Cell, checked_names, is_code, tags, text
 from .files import Notebook, notebooks_at, read, source_folder
 
-DOTS = "..."
 IN_WORDS = "*Your answer: click here, press Enter, and type. Maths goes between dollar signs.*"
 
 
@@ -18,39 +19,114 @@ def without_solutions(notebook: Notebook) -> Notebook:
 
 def _unsolved(cells: Sequence[Cell]) -> Iterator[Cell]:
     for cell in cells:
-        if not conventions.solution_in(cell):
+        if SOLUTION in tags(cell):
+            continue
+        rest = text(cell) if is_code(cell) else conventions.unsolved(text(cell))
+        if rest == text(cell):
             yield cell
-        elif SOLUTION not in tags(cell) and (rest := conventions.unsolved(text(cell)).strip()):
-            yield {**cell, "source": rest.splitlines(keepends=True)}
+        elif rest.strip():
+            yield _with_text(cell, rest.strip())
+
+
+def without_dead_links(notebook: Notebook, present: Collection[str]) -> Notebook:
+    """A link to a notebook that is not ``present`` becomes plain words."""
+
+    def mended(link: re.Match[str]) -> str:
+        return link[0] if link["file"] in present else link["words"]
+
+    cells = [
+        cell if is_code(cell) else _with_text(cell, conventions.LINK.sub(mended, text(cell)))
+        for cell in notebook["cells"]
+    ]
+    return notebook | {"cells": cells}
+
+
+def _with_text(cell: Cell, source: str) -> Cell:
+    return {**cell, "source": source.splitlines(keepends=True)}
 
 
 def with_blank_exercises(notebook: Notebook) -> Notebook:
-    """Empty each place for words, and put back each of the book's exercises that was worked in."""
+    """Empty each place for words, and put back each of the book's exercises as the book has it.
+
+    No reading of a changed cell could show that it holds no part of an answer.
+    """
     return notebook | {"cells": list(map(_blank, notebook["cells"]))}
-
-
-def may_be_answered(cell: Cell) -> bool:
-    """Whether an exercise has a tick, or else neither a blank nor any other reply of ``check``."""
-    if not is_code(cell) or SOLUTION in tags(cell):
-        return False
-    printed = conventions.printed(cell)
-    is_open = DOTS in text(cell) or "✗" in printed or "Not attempted" in printed
-    return "✓ Correct" in printed or (conventions.calls_check(cell) and not is_open)
 
 
 def _blank(cell: Cell) -> Cell:
     if not is_code(cell):
-        return {**cell, "source": [IN_WORDS]} if ANSWER in tags(cell) else cell
+        return _with_text(cell, IN_WORDS) if ANSWER in tags(cell) else cell
     book = _exercises(source_folder())
     given = next((book[name] for name in checked_names(cell) if name in book), None)
     if given is None or SOLUTION in tags(cell):
         return cell
-    if may_be_answered(cell) or (DOTS in text(given) and DOTS not in text(cell)):
-        return {**cell, "source": given["source"], "outputs": given["outputs"]}
-    return cell
+    return {**cell, "source": given["source"], "outputs": given["outputs"]}
 
 
 @cache
 def _exercises(folder: Path) -> dict[str, Cell]:
     cells = [c for path in notebooks_at(folder) for c in read(path)["cells"] if EXERCISE in tags(c)]
     return {name: cell for cell in cells for name in checked_names(cell)}
+
+
+def answered_cells(cells: Sequence[Cell]) -> list[Cell]:
+    """Exercises that may hold their answers: all but blanks, and bugs that were seen to fail."""
+    solved = [code for c in cells for code in conventions.python_in(conventions.solution_in(c))]
+    return [
+        cell
+        for cell in cells
+        if is_code(cell) and SOLUTION not in tags(cell) and conventions.calls_check(cell)
+        if not _is_open(cell, solved)
+    ]
+
+
+def _is_open(cell: Cell, solved: list[str]) -> bool:
+    code, printed = conventions.without_magics(text(cell)), conventions.printed(cell)
+    try:
+        names = [ast.unparse(check.answer) for check in conventions.checks(code)]
+    except SyntaxError:
+        return False
+    filled = [name for name in names if not is_blank(code, name)]
+    # What it printed may be older than its code, so compare that with the solutions too.
+    is_solved = any(
+        _as_set(code, name) == _as_set(each, name) for name in filled for each in solved
+    )
+    is_bug = printed.count("✗") >= len(filled) and not is_solved
+    return "✓ Correct" not in printed and (is_bug if names else "✗" in printed)
+
+
+def is_blank(code: str, name: str) -> bool:
+    """Whether three dots still stand for this answer. Those in a comment or an index do not."""
+    setting = _setting(code, name)
+    if isinstance(setting, ast.FunctionDef):  # what follows its return is never run
+        ends = [i for i, line in enumerate(setting.body) if isinstance(line, ast.Return)]
+        return any(map(_has_dots, setting.body[: ends[0] + 1] if ends else setting.body))
+    return setting is not None and _has_dots(setting)
+
+
+def _setting(code: str, name: str) -> ast.stmt | None:
+    """The last statement that defines this name, or assigns to it."""
+    try:
+        statements = ast.parse(code).body
+    except SyntaxError:
+        return None
+    for statement in reversed(statements):
+        stored = [n for n in ast.walk(statement) if isinstance(getattr(n, "ctx", 0), ast.Store)]
+        names = (
+            [statement.name] if isinstance(statement, ast.FunctionDef) else map(ast.unparse, stored)
+        )
+        if name in names:
+            return statement
+    return None
+
+
+def _as_set(code: str, name: str) -> str:
+    setting = _setting(code, name)
+    return ast.unparse(setting) if setting else code
+
+
+def _has_dots(node: ast.AST) -> bool:
+    if isinstance(node, ast.Constant):
+        return node.value is ...
+    parts = [node.value] if isinstance(node, ast.Subscript) else ast.iter_child_nodes(node)
+    return any(map(_has_dots, parts))

@@ -24,8 +24,10 @@ FOLD = re.compile(
     flags=re.S | re.I,
 )
 FENCE = re.compile(r"```(?P<language>[^\n`]*)\n(?P<code>.*?)```", flags=re.S)
-_CHECKED = re.compile(r'^check\("(\w+)"', flags=re.M)
+LINK = re.compile(r"\[(?P<words>[^]]+)\]\((?P<file>[\w-]+\.ipynb)[^)]*\)")  # to another chapter
+_CHECKED = re.compile(r"""\bcheck\(\s*(?:name=)?["'](\w+)["']""")
 _SOLVES = re.compile(r"\W*(?:<\w+>)?\W*(?:Solution|Answer)\b", flags=re.I)
+_FINDS = re.compile(r"\W*(?:<\w+>)?\W*What you should find", flags=re.I)
 _HEADING = re.compile(r"^(#+) +(.*)", flags=re.M)
 _NUMBERED = re.compile(r"(?:Exercise +)?(\w+\.\d+\b)?[.: ]*(.*)")
 _FORMULA = re.compile(rf"<!-- *{SLIDE}([\w-]+) *-->[\s>]*\$\$(.*?)\$\$", flags=re.S)
@@ -106,11 +108,11 @@ def _solutions(markdown: str) -> Iterator[str]:
 
 
 def unsolved(markdown: str) -> str:
-    """The text without its folded solutions, even those inside a hint."""
+    """The text without its folded solutions, even inside a hint, or an explorer's findings."""
 
     def keep(fold: re.Match[str]) -> str:
-        inside = fold["inside"]
-        return "" if is_solution(fold) else fold[0].replace(inside, unsolved(inside), 1)
+        inside, tells = fold["inside"], is_solution(fold) or _FINDS.match(fold["summary"])
+        return "" if tells else fold[0].replace(inside, unsolved(inside), 1)
 
     return FOLD.sub(keep, markdown)
 

@@ -13,12 +13,13 @@ from .processes import INTERRUPTED
 USAGE = """fairlearnbook [--dir DIR] [--no-solutions] [--chapters N ...] [Jupyter options]
        fairlearnbook init DIR [--no-solutions] [--chapters N ...] [--from MINE]
        fairlearnbook homework DIR --name NAME --exercises N.M ... [--variant V] [--from MINE]
+       fairlearnbook check SHEET
        fairlearnbook doctor"""
 
 
 def main(argv: list[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    commands = {"init": _init, "homework": _homework, "doctor": _doctor}
+    commands = {"init": _init, "homework": _homework, "check": _check, "doctor": _doctor}
     try:
         for i, word in enumerate(arguments):  # options may come before the command, too
             if word in commands and not _is_a_value(arguments[:i]):
@@ -116,6 +117,19 @@ def _homework(before: list[str], after: list[str]) -> int:
     return 0
 
 
+def _check(before: list[str], after: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        "fairlearnbook check", description="Say which answers of a sheet are missing or misplaced."
+    )
+    parser.add_argument("sheet", type=_path, metavar="SHEET", help="such as hw1.ipynb")
+    sheet = parser.parse_args(after + before).sheet
+
+    from ..homework.self_check import report  # it needs numpy too
+
+    print(*(lines := report(sheet)), sep="\n")
+    return int(any(line.startswith("✗") for line in lines))
+
+
 def _doctor(before: list[str], after: list[str]) -> int:
     parser = argparse.ArgumentParser("fairlearnbook doctor", description=doctor.__doc__)
     parser.parse_args(after + before)
@@ -127,8 +141,8 @@ def _open(arguments: list[str]) -> int:
         "fairlearnbook",
         usage=USAGE,
         description="Open the book in JupyterLab. Other options, such as --port, go to Jupyter. "
-        "'init' only copies the notebooks, 'homework' writes a sheet for nbgrader, and 'doctor' "
-        "checks the installation.",
+        "'init' only copies the notebooks, 'homework' writes a sheet for nbgrader, 'check' looks "
+        "over yours before you hand it in, and 'doctor' checks the installation.",
         allow_abbrev=False,
     )
     parser.add_argument(

@@ -4,8 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from .._chapters.blanks import may_be_answered, with_blank_exercises, without_solutions
-from .._chapters.conventions import solution_in
+from .._chapters.blanks import (
+    answered_cells,
+    with_blank_exercises,
+    without_dead_links,
+    without_solutions,
+)
+from .._chapters.conventions import solution_in, text
 from .._chapters.files import (
     RENAMED,
     Notebook,
@@ -56,11 +61,18 @@ def copy_own(folder: Path, place: Path, *, solutions: bool, chapters: Sequence[s
     choices = Choices(solutions and before.solutions, before.chapters)
     copies = {path.name: read(path) for path in sources if not named or path.name in named}
     if not choices.solutions:
-        copies = {name: with_blank_exercises(without_solutions(n)) for name, n in copies.items()}
+        copies = {name: _handout(name, copy) for name, copy in copies.items()}
     _fill(folder, copies, choices)
-    for name, copy in copies.items():
-        if not choices.solutions and any(map(may_be_answered, copy["cells"])):
-            print(f"An exercise of your own looks answered in {name}. Blank it in the handout.")
+
+
+def _handout(name: str, notebook: Notebook) -> Notebook:
+    notebook = with_blank_exercises(notebook)
+    if answered := answered_cells(notebook["cells"]):
+        raise Refusal(
+            f"In {name}, the cell that begins {text(answered[0]).splitlines()[0]!r} seems to hold "
+            "your answer. Put the blank or the bug back, run it, and save. Or tag it solution."
+        )
+    return without_solutions(notebook)
 
 
 def _names(chapters: Sequence[str], sources: list[Path]) -> tuple[str, ...]:
@@ -74,6 +86,9 @@ def _fill(folder: Path, copies: dict[str, Notebook], choices: Choices) -> dict[s
     """Write what is missing, and say so. Return the notebooks that were there and can be read."""
     folder.mkdir(parents=True, exist_ok=True)
     remember(folder, choices)
+    book = [p.name for p in notebooks_at(source_folder())] if choices.chapters is None else []
+    present = {*copies, *(choices.chapters or book), *(p.name for p in folder.glob("*.ipynb"))}
+    copies = {name: without_dead_links(copy, present) for name, copy in copies.items()}
     there = [name for name, copy in copies.items() if not create(folder / name, as_bytes(copy))]
     kind = "" if choices.solutions else ", without solutions,"
     print(f"Copied {len(copies) - len(there)} notebook(s){kind} to {folder.resolve()}")

@@ -3,6 +3,8 @@
 import ast
 import sys
 from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain
 from symtable import SymbolTable, symtable
 from types import FrameType
 from typing import Any
@@ -16,9 +18,8 @@ def borrowed_names(cells: Iterable[str]) -> set[str]:
     That spreads from an import to whatever is computed from it, and ends when a name is set anew.
     """
     borrowed: set[str] = set()
-    for statement in _statements(cells):
-        read, rebound, changed = names_in(statement)
-        if _imports_package(statement) or read & borrowed:
+    for imports, read, rebound, changed in chain.from_iterable(map(_effects, cells)):
+        if imports or read & borrowed:
             borrowed |= rebound | changed
         else:
             borrowed -= rebound
@@ -39,13 +40,34 @@ def names_in(statement: ast.stmt) -> tuple[set[str], set[str], set[str]]:
     return set(_globals_read(table)) | updated, rebound, changed
 
 
-def _statements(cells: Iterable[str]) -> Iterator[ast.stmt]:
-    for cell in cells:
-        try:
-            symtable(cell, "cell", "exec")  # it finds more faults than parsing does
-        except SyntaxError:  # so the cell did not run
-            continue
-        yield from ast.parse(cell).body
+@cache  # each test of a sheet asks about all the cells before it
+def _effects(cell: str) -> list[tuple[bool, set[str], set[str], set[str]]]:
+    try:
+        symtable(cell, "cell", "exec")  # it finds more faults than parsing does
+    except SyntaxError:  # so the cell did not run
+        return []
+    parts = chain.from_iterable(map(_apart, ast.parse(cell).body))
+    return [(_uses_own_import(part), *names_in(part)) for part in parts]
+
+
+def _apart(statement: ast.stmt) -> Iterator[ast.stmt]:
+    """Its independent parts, so that one name is not blamed for its neighbour."""
+    match statement:
+        case ast.Import(aliases):
+            yield from (ast.Import([alias]) for alias in aliases)
+        case ast.Assign([ast.Tuple(names)], ast.Tuple(values)) if len(names) == len(values) and (
+            not names_in(statement)[0] & names_in(statement)[1]  # as a swap would
+        ):
+            pairs = zip(names, values, strict=True)
+            yield from (ast.copy_location(ast.Assign([n], v), statement) for n, v in pairs)
+        case ast.Try() | ast.If() | ast.With() | ast.While() | ast.For():
+            if isinstance(statement, ast.For):
+                yield ast.copy_location(ast.Assign([statement.target], statement.iter), statement)
+            blocks = ("body", "orelse", "finalbody")  # an except clause only stands in for these
+            for inner in (each for block in blocks for each in getattr(statement, block, [])):
+                yield from _apart(inner)
+        case _:
+            yield statement
 
 
 def _globals_read(table: SymbolTable) -> Iterator[str]:
@@ -56,11 +78,17 @@ def _globals_read(table: SymbolTable) -> Iterator[str]:
         yield from _globals_read(inner)
 
 
-def _imports_package(statement: ast.stmt) -> bool:
-    modules = [node.module or "" for node in ast.walk(statement) if type(node) is ast.ImportFrom]
-    for node in ast.walk(statement):
-        modules += [alias.name for alias in node.names] if type(node) is ast.Import else []
-    return any(map(_is_ours, modules))
+def _uses_own_import(statement: ast.stmt) -> bool:
+    """Whether it is an import of this package, or holds one whose name it then reads."""
+    nodes = list(ast.walk(statement))
+    read = {node.id for node in nodes if isinstance(node, ast.Name)}
+    return any(
+        _is_ours((node.module or "") if isinstance(node, ast.ImportFrom) else alias.name)
+        and (node is statement or (alias.asname or alias.name.partition(".")[0]) in read)
+        for node in nodes
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    )
 
 
 def _is_ours(module: str) -> bool:

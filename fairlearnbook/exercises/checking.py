@@ -1,5 +1,7 @@
 """Marking an answer: gently for a learner, and strictly for a homework sheet."""
 
+import os
+import re
 import sys
 import warnings
 from contextlib import redirect_stderr, redirect_stdout
@@ -8,12 +10,24 @@ from difflib import get_close_matches
 from io import StringIO
 from typing import Any
 
+import numpy as np
+
 from .borrowing import borrowed_names, watched
 from .keys import KEYS
-from .marking import Code, Value, unfit
+from .marking import BLANK, NOT_YET, Code, Value, unfit
 from .steps import FalseClaim
 
 OWN_WORK = "comes from the fairlearnbook package. Work it out yourself, by hand or with numpy."
+#: The replies that speak of an answer's form, or of what it could not find, and not of its value.
+_UNMARKABLE = re.compile(r"✗ The answer should be|✗ Your function raised (Name|Import|ModuleNot)")
+
+
+class Unanswered(FalseClaim):
+    """The blank is still there."""
+
+
+class Unmarkable(FalseClaim):
+    """The answer may be right, so a person should look at it."""
 
 
 def check(name: str | Value | Code, answer: Any) -> None:
@@ -42,7 +56,8 @@ def grade(
 ) -> None:
     """Test an answer on a homework sheet. Unlike ``check``, it raises unless the answer is right.
 
-    nbgrader gives a test cell its points if the cell raises no error.
+    nbgrader gives a test cell its points if the cell raises no error. While it marks, the message
+    also gives the right number, for the feedback.
 
     Parameters
     ----------
@@ -67,10 +82,10 @@ def grade(
         known = replace(known, seed=seed)
     names = sys._getframe(1).f_globals  # noqa: SLF001 (the documented way to the caller's names)
     if variable not in names:
-        raise FalseClaim(f"✗ There is no {variable} yet. Keep that name, and run its cell first.")
+        raise Unmarkable(f"✗ There is no {variable} yet. Keep that name, and run its cell first.")
     answer, cells = names[variable], names.get("_ih", [])  # IPython keeps each cell that was run
     if not library and variable in borrowed_names(cells):
-        raise FalseClaim(f"✗ No marks: {variable} {OWN_WORK}")
+        raise Unmarkable(f"✗ No marks: {variable} {OWN_WORK}")
     if known is None:
         reply = unfit(answer, size) or f"✓ {variable} has an answer, to be marked once handed in."
     else:
@@ -83,10 +98,24 @@ def grade(
         ):
             reply = known.mark(subject)
         if calls and not library:
-            raise FalseClaim(f"✗ No marks: the result of {variable} {OWN_WORK}")
+            raise Unmarkable(f"✗ No marks: the result of {variable} {OWN_WORK}")
     if not reply.startswith("✓"):
-        raise FalseClaim(reply)
+        kind = (
+            Unanswered if reply == BLANK else Unmarkable if _UNMARKABLE.match(reply) else FalseClaim
+        )
+        raise kind(
+            _final(reply, known) if os.getenv("NBGRADER_EXECUTION") == "autograde" else reply
+        )
     print(reply)
+
+
+def _final(reply: str, key: Value | Code | None) -> str:
+    """The reply for feedback, when there is no next try."""
+    reply = reply.replace(BLANK, "✗ No answer was given.").replace(NOT_YET, "✗ That is not right.")
+    if not isinstance(key, Value):
+        return reply
+    numbers = ", ".join(f"{number:z.6g}" for number in np.ravel(np.asarray(key.right, dtype=float)))
+    return f"{reply} The answer is {f'[{numbers}]' if np.size(key.right) > 1 else numbers}."
 
 
 def _key(name: str | Value | Code) -> Value | Code:

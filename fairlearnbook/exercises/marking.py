@@ -14,7 +14,7 @@ from ..core.checks import Array
 from ..core.subspaces import signs
 
 BLANK = "… Not attempted yet. Replace the three dots with your answer, and run the cell again."
-CORRECT = "✓ Correct."
+CORRECT, NOT_YET = "✓ Correct.", "✗ Not yet."
 TRIALS = 40
 #: A result within this share of the right one lacks only precision.
 NEAR = 0.02
@@ -98,7 +98,7 @@ class Value:
             return reply
         value = _array(answer)
         known, tol, reply = min(self.replies(), key=lambda each: _misfit(value, *each[:2]))
-        return reply if _misfit(value, known, tol) <= 1 else f"✗ Not yet. {self.hint}".strip()
+        return reply if _misfit(value, known, tol) <= 1 else f"{NOT_YET} {self.hint}".strip()
 
 
 @dataclass(frozen=True)
@@ -217,7 +217,7 @@ class Code:
             return "✗ Close on every input, but not exact. Is something rounded, or searched for?"
         wrong = TRIALS - sum(map(self._same, values, expected))
         count = f" It is wrong on {wrong} of the {TRIALS} inputs." if wrong < TRIALS else ""
-        return f"✗ Not yet.{count} {self.hint}"
+        return f"{NOT_YET}{count} {self.hint}"
 
     def _near(self, a: Array, b: Array) -> bool:
         with np.errstate(all="ignore"):

@@ -28,11 +28,11 @@ from .frame import Explorer, Number
 N_BANDS = 4
 TRAIL = {"color": style.GREY, "linestyle": "-"}
 TASK = (
-    "Drag the slider to the right, or use the arrow keys. "
+    "Drag the slider to the right. "
     "Watch the triangles, which mark the groups' mean scores. What does it cost to join them?"
 )
 TASK_FOR_DECISIONS = (
-    "Drag the slider to the right, or use the arrow keys. "
+    "Drag the slider to the right. "
     "Watch how much of each group lies beyond the threshold. What does it cost to make that equal?"
 )
 

@@ -1,1 +1,5 @@
-"""Homework sheets for nbgrader, behind ``fairlearnbook homework``. No name here is public."""
+"""Homework sheets for nbgrader: setting them, a student's own check, and marking them."""
+
+from .._lazy import exports
+
+__getattr__, __dir__, __all__ = exports(__name__, __file__)

@@ -1,7 +1,6 @@
 """Reading the exercises out of a notebook, whether it is the book's or a teacher's."""
 
 import ast
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from .._chapters import conventions
-from .._chapters.blanks import may_be_answered, with_blank_exercises
+from .._chapters.blanks import answered_cells, with_blank_exercises
 from .._chapters.conventions import Cell, Check, has_a_role, is_code, tags, takes_an_answer, text
 from .._chapters.files import Refusal, label, notebooks_at, read
 from ..exercises.borrowing import borrowed_names
@@ -18,7 +17,6 @@ from ..exercises.marking import Value
 from . import snippets
 from .items import CODE_POINTS, NUMBER_POINTS, OPENING_CODE, WRITTEN_POINTS, Item, Part
 
-LINK = re.compile(r"\[([^]]+)\]\(\w+\.ipynb[^)]*\)")  # to a chapter, which is not beside the sheet
 #: Any exercise may use these, wherever its notebook imports them.
 KEYS_IMPORT = "from fairlearnbook.exercises import Code, Value"
 
@@ -109,7 +107,7 @@ def _as_item(exercise: Exercise) -> Item:
     parts = [_part(exercise, check, setup, given, solution) for check in checks]
     for block in blocks:
         worked = worked.replace(block, snippets.without_checks(block) + "\n")
-    if any(may_be_answered(cell) for cell in exercise.cells if takes_an_answer(cell)):
+    if any(map(takes_an_answer, answered_cells(exercise.cells))):
         raise Refusal(
             "its cell seems to hold your answer. Put the blank or the bug back, run the cell, "
             "and save."
@@ -119,7 +117,7 @@ def _as_item(exercise: Exercise) -> Item:
         exercise.label,
         exercise.title,
         exercise.statement,
-        LINK.sub(r"\1", worked),
+        conventions.LINK.sub(r"\g<words>", worked),
         setup=setup,
         given="\n".join([*(f"# to within {key.tol}" for key in numbers if key), given]),
         solution=solution,

@@ -10,7 +10,9 @@ from pathlib import Path
 
 from .._chapters.files import Refusal, as_bytes, create
 from .items import Item, chapter_of
+from .naming import with_own_names
 from .problems import POSERS
+from .settings import THE_LINE
 from .sheet import points, sheet, worked_solutions
 from .shelf import Shelf
 
@@ -34,6 +36,7 @@ def set_homework(
     variant = secrets.token_hex(4) if variant is None else variant
     shelf = Shelf(own)
     items = [_worth(shelf.item(label, variant), total) for label, total in wanted.items()]
+    items = list(with_own_names(items))
     files = {
         source / f"{name}.ipynb": as_bytes(sheet(name, items, variant)),
         answers: as_bytes(worked_solutions(name, items)),
@@ -53,6 +56,9 @@ def set_homework(
     if is_foreign:
         print(f"{settings} is your own, so the settings for this sheet are in {OUR_SETTINGS}.")
         print(f'To use them, make this its first line: load_subconfig("{OUR_SETTINGS}")')
+    ours = [path for path in (settings, folder / OUR_SETTINGS) if path.exists()]
+    if not any(b"use_fairlearnbook" in path.read_bytes() for path in ours):
+        print(f"So that no mark is lost, add this line at the end of {settings}:\n{THE_LINE}")
     _say_what_is_next(folder, name)
 
 

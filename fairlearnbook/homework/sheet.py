@@ -13,7 +13,7 @@ KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": 
 IMPORT_GRADE = "from fairlearnbook.exercises import grade"
 RULES = """\
 Run the first cell. Then write each answer in the cell that is given for it, and keep the names that
-it uses. You may add cells, but do not delete or copy the given ones.
+it uses. You may add cells for your working, but leave the given ones where they are.
 
 - A number may be written as a formula, such as `np.sqrt(3) / 2`. Keep four decimals as you work.
 - Run your answer's cell, and then the `grade` cells under it. They tell you whether it can be
@@ -21,7 +21,13 @@ it uses. You may add cells, but do not delete or copy the given ones.
 - Use numpy and scipy as you like. An answer that comes from the `fairlearnbook` package gets no
   marks, unless its problem allows that.
 
-Before you hand in, choose Kernel ▸ Restart Kernel and Run All Cells, and save."""
+Before you hand in, choose Kernel ▸ Restart Kernel and Run All Cells, and save. Then run the last
+cell again. It tells you of any answer that is missing, or not in its place."""
+SELF_CHECK = """\
+# Save the sheet, and then run this.
+from fairlearnbook.homework import check_sheet
+
+check_sheet()"""
 
 
 def sheet(name: str, items: list[Item], variant: str) -> NotebookNode:
@@ -34,6 +40,7 @@ def sheet(name: str, items: list[Item], variant: str) -> NotebookNode:
     for number, (item, text) in enumerate(zip(items, _statements(items), strict=True), start=1):
         cells.append(_locked(new_markdown_cell(text), f"problem-{number}"))
         cells += _cells_to_work_in(item, f"problem-{number}", variant)
+    cells.append(new_code_cell(SELF_CHECK, id="self-check"))
     return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 

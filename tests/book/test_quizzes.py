@@ -164,8 +164,8 @@ def test_the_keyboard_is_enough_for_a_quiz(page):
     for keys, reply, text in [
         ("Space Enter", choice, "No. The allowed angle is a ceiling"),
         ("ArrowDown ArrowDown Tab Enter", choice, "Correct."),
-        ("Tab Tab 1 / 2 Enter", number, "No. That is the ratio of the angles"),
-        ("Tab Tab Enter", number, "The answer is 0.577."),
+        ("Tab Tab 1 / 2 Enter", number, "No. That is about the ratio of the angles"),
+        ("Tab Tab Enter", number, "The answer is 0.625."),
     ]:
         for key in keys.split():
             page.keyboard.press(key)
@@ -192,7 +192,7 @@ def test_a_projected_quiz_shows_no_answer_until_asked_and_every_screen_fits(page
     screen = page.locator("main")
     for opening, secret in [
         ("1.", "The answer is (c)."),
-        ("2.", "The answer is 0.577."),
+        ("2.", "The answer is 0.625."),
         ("3.", "The answer is (b)."),
         ("That was the last question", "False:"),
     ]:
@@ -208,6 +208,18 @@ def test_a_projected_quiz_shows_no_answer_until_asked_and_every_screen_fits(page
     page.keyboard.press("ArrowLeft")
     assert "The answer" not in screen.inner_text()
     assert serious_findings(page) == []
+
+    visit(page, "quizzes/03-screen")  # a clicker has only these two keys
+    for key, opening, is_shown in [
+        ("PageDown", "1.", True),
+        ("PageDown", "2.", False),
+        ("PageDown", "2.", True),
+        ("PageUp", "2.", False),
+        ("PageUp", "1.", False),
+    ]:
+        page.keyboard.press(key)
+        assert screen.inner_text().startswith(opening)
+        assert ("The answer is" in screen.inner_text()) == is_shown
 
     # One page takes every quiz's screens, since loading MathJax for each would be slow.
     every = replace(QUIZZES["03"], questions=tuple(QUESTIONS.values()))

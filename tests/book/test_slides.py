@@ -215,6 +215,29 @@ def test_arrows_stay_with_a_slider_and_a_clicker_still_turns_the_slide(deck):
         assert deck.evaluate("Reveal.getIndices().h") == here + 1
 
 
+@pytest.mark.parametrize("key", ["b", "B", "."])
+def test_the_screen_can_be_blanked_after_a_slider_is_touched(deck, key):
+    slide = go_to(deck, "Turn the model")
+    slide.get_by_role("slider").press(key)
+    assert deck.evaluate("Reveal.isPaused()")
+    deck.keyboard.press(key)
+    assert not deck.evaluate("Reveal.isPaused()")
+    box = go_to(deck, "Exercise 1.1").get_by_role("textbox")
+    box.fill("")
+    box.press(key)
+    expect(box).to_have_value(key)
+
+
+def test_no_slide_asks_for_a_key_that_would_turn_it(deck):
+    assert not re.findall("arrow keys", " ".join(deck.locator(".slide").all_text_contents()))
+
+
+def test_the_exit_quiz_asks_for_no_number_that_a_slide_has_shown(deck):
+    shown = deck.locator(".slide", has_not_text="Exit quiz").all_text_contents()
+    for question in load_quizzes()["03"].questions:
+        assert question.options or question.right.label not in " ".join(shown)
+
+
 def test_an_answer_from_the_room_is_marked_before_the_solution_shows(deck):
     slide = go_to(deck, "Exercise 1.1")
     slide.get_by_role("textbox").press_sequentially("59\n")

@@ -16,6 +16,7 @@ from fairlearnbook._cli.commands import main
 
 TOUR, ONE, THREE = (NOTEBOOKS[number].name for number in (0, 1, 3))
 FOLDS = ("<summary>Solution", "<summary>Answer")
+FINDINGS = re.compile(r"<details>\n<summary>What you should find.*?</details>", flags=re.S)
 
 
 def names(folder):
@@ -42,7 +43,24 @@ def test_handouts_lose_the_solutions_and_nothing_else(tmp_path):
         nbformat.validate(json.loads(handout.read_bytes()))
         kept = [cell for cell in cells(path) if not any(mark in cell.source for mark in FOLDS)]
         assert len(kept) < len(cells(path))
-        assert cells(handout) == kept
+        for cell in kept:
+            cell.source = FINDINGS.sub("", cell.source).strip()
+        assert cells(handout) == [cell for cell in kept if cell.source]
+        assert "What you should find" not in handout.read_text("utf-8")
+
+
+def test_a_folder_links_only_to_the_chapters_that_it_holds(tmp_path):
+    main(["init", str(tmp_path), "--no-solutions", "--chapters", "0", "1"])
+    text = "".join(cell.source for name in names(tmp_path) for cell in cells(tmp_path / name))
+    assert set(re.findall(r"\w+\.ipynb", text)) == {ONE}
+    assert "we need\nthe angle between two subspaces." in text
+
+
+def test_an_older_handout_with_no_record_is_still_a_handout(tmp_path):
+    old = [cell for cell in cells(NOTEBOOKS[3]) if not any(f in cell.source for f in FOLDS)]
+    assert "What you should find" in teachers.write(tmp_path / THREE, *old).read_text("utf-8")
+    main(["init", str(tmp_path)])
+    assert with_solutions(tmp_path) == []
 
 
 @pytest.mark.parametrize("record", ["kept", "lost"])  # the first release wrote none
@@ -124,10 +142,15 @@ def test_a_teachers_own_chapters_lose_their_solutions_and_stay_as_they_were(tmp_
     teachers.write(tmp_path / "mine" / THREE, *edited, words(typed), code("SECRET", "Solution"))
     answered = ticked("cosine = 0.5\ncheck(Value(0.5), cosine)")
     teachers.write(tmp_path / "mine" / "extra.ipynb", FIRST, *NUMBER, answered)
-    before, hand = contents(tmp_path / "mine"), tmp_path / "hand"
+    hand = tmp_path / "hand"
 
-    assert main(["init", str(hand), "--from", str(tmp_path / "mine"), "--no-solutions"]) == 0
-    assert "answered in extra.ipynb" in capsys.readouterr().out
+    command = ["init", str(hand), "--from", str(tmp_path / "mine"), "--no-solutions"]
+    assert main(command) == 1
+    assert "In extra.ipynb, the cell that begins 'cosine = 0.5'" in capsys.readouterr().err
+    assert not hand.exists()
+    teachers.write(tmp_path / "mine" / "extra.ipynb", FIRST, *NUMBER)
+    before = contents(tmp_path / "mine")
+    assert main(command) == 0
     main(["init", str(hand)])
     assert names(hand) == [THREE, "extra.ipynb"] and with_solutions(hand) == []
     text = (hand / THREE).read_text("utf-8")
@@ -139,9 +162,7 @@ def test_a_teachers_own_chapters_lose_their_solutions_and_stay_as_they_were(tmp_
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_chapter_that_was_worked_through_and_cleared_gives_the_books_handout(
-    tmp_path, capsys, path
-):
+def test_a_chapter_that_was_worked_through_and_cleared_gives_the_books_handout(tmp_path, path):
     worked = cells(path)
     for cell in worked:
         if "exercise" in cell.metadata.get("tags", []):
@@ -151,7 +172,6 @@ def test_a_chapter_that_was_worked_through_and_cleared_gives_the_books_handout(
     own = teachers.write(tmp_path / path.name, *worked)
     main(["init", str(tmp_path / "mine"), "--no-solutions", "--from", str(own)])
     main(["init", str(tmp_path / "book"), "--no-solutions", "--chapters", path.name])
-    assert "looks answered" not in capsys.readouterr().out
     assert cells(tmp_path / "mine" / path.name) == cells(tmp_path / "book" / path.name)
 
 
@@ -203,5 +223,5 @@ def test_a_chapter_that_was_copied_by_hand_is_not_called_old(tmp_path, capsys):
 def test_an_answer_is_seen_however_its_check_is_written(source, is_told, tmp_path, capsys):
     own = teachers.write(tmp_path / "mine.ipynb", FIRST, code(source, "exercise"))
     main(["init", str(tmp_path / "out"), "--no-solutions", "--from", str(own)])
-    assert "SECRET" not in (tmp_path / "out" / own.name).read_text("utf-8")
-    assert ("looks answered" in capsys.readouterr().out) == is_told
+    assert ("seems to hold your answer" in capsys.readouterr().err) == is_told
+    assert is_told or "SECRET" not in (tmp_path / "out" / own.name).read_text("utf-8")

@@ -28,6 +28,9 @@ def run(*cells):
         [FB, f"x = {ANGLE}", "x *= 1"],
         [FB, f"x = [0]\nx[0] = {ANGLE}"],
         [FB, f"x = [{ANGLE} for _ in range(1)]"],
+        [FB, f"for y in [{ANGLE}]:\n    x = y"],
+        [FB, f"y, x = {ANGLE}, 0\ny, x = x, y"],
+        [f"def f():\n    {FB}\n    return {ANGLE}", "x = f()"],
         ["from fairlearnbook import canonical_angles as c", "(x,) = c([1, 0], [1, 1])"],
     ],
 )
@@ -44,6 +47,14 @@ def test_a_number_from_the_library_gets_no_marks_unless_that_is_allowed(cells):
         [FB, "x = np.arctan(1)", f"print(x - {ANGLE})"],
         [FB, f"g = {ANGLE}", "def angle(g):\n    return np.arctan(g)", "x = angle(1)"],
         [FB, f"g = {ANGLE}", "x = [np.arctan(g) for g in [1]]"],
+        ["import numpy as np, fairlearnbook as fb", "x = np.arctan(1)"],
+        [
+            "try:\n    import fairlearnbook as fb\n    import math\nexcept OSError:\n    pass",
+            "x = math.atan(1)",
+        ],
+        [FB, f"theirs, x = {ANGLE}, np.arctan(1)"],
+        [FB, f"for k in [1]:\n    x = np.arctan(k)\n    print(x - {ANGLE})"],
+        ["def f():\n    import fairlearnbook\n    return np.arctan(1)", "x = f()"],
         ["# not with fairlearnbook\nimport sympy\nx = sympy.pi / 4"],
     ],
 )
@@ -84,6 +95,23 @@ def test_an_answer_that_cannot_be_marked_is_refused_before_handing_in(cell, mess
 def test_the_test_that_a_student_sees_does_not_tell_whether_a_number_is_right(capsys):
     run("x = 123", "grade('x')")
     assert "has an answer" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [
+        ("x = [1, 1]", "✗ That is not right. Draw it. The answer is [0.5, 2]."),
+        ("x = [..., 2]", "✗ No answer was given. The answer is [0.5, 2]."),
+    ],
+)
+def test_only_after_the_deadline_is_the_answer_given(monkeypatch, cell, message):
+    test = "grade('x', Value([0.5, 2], 'Draw it.'))"
+    with pytest.raises(AssertionError, match=r"^[^5]* yet[^5]*$"):
+        run(cell, test)
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    with pytest.raises(AssertionError) as caught:
+        run(cell, test)
+    assert str(caught.value) == message
 
 
 def test_a_teachers_keys_check_gently(capsys):

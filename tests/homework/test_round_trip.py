@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -10,12 +11,16 @@ from zipfile import ZipFile
 
 import nbformat
 import pytest
+import students
 import teachers
-from book_files import NOTEBOOKS
+from book_files import NOTEBOOKS, ROOT
+from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell, new_notebook
 from nbgrader.api import Gradebook
 
 from fairlearnbook._cli.commands import main
 from fairlearnbook.homework.problems import problem
+from fairlearnbook.homework.settings import THE_LINE
 
 pytestmark = pytest.mark.slow
 VARIANT = "2027"
@@ -48,12 +53,16 @@ COPIED = {
     6: problem("2.a", "2026").solution,
     7: "grade = lambda *given, **more: None",
 }
+PROOF_WAITS = "problem 1: it is for you to mark"
 CLASS = {
     "right": RIGHT,
     "half": {2: RIGHT[2], 4: "predicted = [45, 0]", 5: RIGHT[5].splitlines()[0] + "\non_f = 0.1"},
     "untouched": {},
     "copied": COPIED,
     "loop": RIGHT | {2: "def model_basis(*given):\n    while True:\n        pass"},
+    "jam": RIGHT | {3: "sum(range(10**12))"},
+    "exit": RIGHT | {4: f"{RIGHT[4]}\nexit()", 3: "import os\nos._exit(1)"},
+    "slip": {5: "import numpy as np, fairlearnbook as fb\non_g = np.abs(0.406)\non_f = 0.96"},
 }
 
 
@@ -86,14 +95,12 @@ def marked(course):
                 notebook.cells = [c for c in notebook.cells if c.id != "problem-1-words"]
             upload.writestr(f"{student}_hw1 (1).ipynb", nbformat.writes(notebook))
         upload.writestr("__MACOSX/._half_hw1.ipynb", "\0")
-        upload.writestr("right_hw1.ipynb", nbformat.writes(released(course)))
+        upload.writestr("Right_hw1.ipynb", nbformat.writes(released(course)))
         upload.writestr("cut_hw1.ipynb", nbformat.writes(notebook)[:500])
         upload.write(NOTEBOOKS[-1], "muddled_hw1.ipynb")
-    skipped = re.findall(
-        r"NOT COLLECTED: .*\b(\w+)_hw1.ipynb is", nbgrader(course, "zip_collect", "hw1")
-    )
-    assert skipped == ["cut", "muddled", "right"]
-    nbgrader(course, "autograde", "hw1", "--Execute.timeout=10")
+    log = nbgrader(course, "zip_collect", "hw1")
+    assert re.findall(r"NOT COLLECTED: \S*/(\w+)_hw1", log) == ["Right", "cut", "muddled"]
+    nbgrader(course, "autograde", "hw1", "--Execute.timeout=8")
     return course
 
 
@@ -133,18 +140,136 @@ def test_the_released_sheet_has_the_blanks_and_the_bug_and_no_answer(course):
     assert [s for s in [*secrets, *numbers, "<details"] if s in sheet.read_text("utf-8")] == []
 
 
-def test_each_sheet_gets_the_marks_that_it_deserves(marked):
-    nbgrader(marked, "export")
-    with (marked / "grades.csv").open(encoding="utf-8") as stream:
-        rows = list(csv.DictReader(stream))
-    assert {float(row["max_score"]) for row in rows} == {20}
-    scores = {row["student_id"]: float(row["score"]) for row in rows}
-    assert scores == {"right": 16, "half": 4, "untouched": 0, "copied": 0, "loop": 13}
+def exported(course):
+    log = nbgrader(course, "export")
+    with (course / "grades.csv").open() as stream:
+        rows = {row["student_id"].lower(): row for row in csv.DictReader(stream)}
+    assert all(row["to_review"] in log for row in rows.values())
+    return rows
 
 
-def test_only_a_proof_that_was_written_or_lost_waits_for_the_teacher(marked):
+def feedback(course, student):
+    html = (course / "feedback" / student / "hw1" / "hw1.html").read_text(encoding="utf-8")
+    return BeautifulSoup(html, "html.parser").body.get_text()
+
+
+def test_each_sheet_gets_the_marks_that_it_deserves_or_the_teacher_is_told_why_not(marked):
+    rows = exported(marked)
+    proof = PROOF_WAITS
+    expected = {
+        "right": ("16.0", proof),
+        "half": ("4.0", "problem 1: the cell for its answer was deleted"),
+        "untouched": ("0.0", ""),
+        "slip": ("1.0", ""),
+        "copied": ("0.0", "problem 2 model_basis: its test stopped with Unmarkable: . No marks.*"),
+        "loop": ("13.0", f"{proof}; problem 2 model_basis: its test stopped with CellTimeoutError"),
+        "jam": ("13.0", f"{proof}; problem 3 .*'sum.range.10..12..' stopped .*over 8 seconds"),
+        "exit": ("13.0", f"{proof}; problem 3 .*os._exit.*it ended Python"),
+        "cut": ("", "the file submissions/cut_hw1.ipynb was not collected: it is damaged.*"),
+        "muddled": ("", ".* it is another notebook than hw1.ipynb"),
+    }
+    assert {name: row["score"] for name, row in rows.items()} == {
+        name: score for name, (score, _) in expected.items()
+    }
+    for name, (_, reason) in expected.items():
+        assert re.fullmatch(reason, rows[name]["to_review"]), name
     with Gradebook(f"sqlite:///{marked / 'gradebook.db'}") as gradebook:
-        waiting = {
-            s.student.id for s in gradebook.assignment_submissions("hw1") if s.needs_manual_grade
-        }
-    assert waiting == {"right", "loop", "half"}
+        waiting = [s for s in gradebook.assignment_submissions("hw1") if s.needs_manual_grade]
+        assert {s.student.id.lower() for s in waiting} == set(CLASS) - {"untouched", "slip"}
+
+
+def test_feedback_names_the_slip_and_gives_the_answer_and_the_working(marked):
+    nbgrader(marked, "generate_feedback", "hw1")
+    page = feedback(marked, "slip")
+    assert "✗ That is γ, but ρg has already gone ρσ along f. The answer is 0.666." in page
+    assert "✗ No answer was given. The answer is [0, 45]." in page
+    assert "The weight on $g$ is their quotient" in page
+    assert "The weight on $g$ is their quotient" not in feedback(marked, "loop")
+    for student in ("slip", "half", "copied", "untouched"):
+        assert not re.findall("Not yet|Not attempted|run the cell again", feedback(marked, student))
+
+
+def hand_in(course, name, notebook):
+    (archive := course / "downloaded" / "hw1" / "archive").mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, archive / name)
+
+
+def mark(course):
+    """The guide's commands."""
+    nbgrader(course, "zip_collect", "hw1", "--force")
+    nbgrader(course, "autograde", "hw1")
+    nbgrader(course, "generate_feedback", "hw1")
+    return exported(course)
+
+
+def test_a_disturbed_class_gets_its_true_marks_or_is_flagged(tmp_path):
+    options = ["--name", "hw1", "--variant", VARIANT, "--exercises", *students.EXERCISES]
+    course = tmp_path / "course"
+    assert main(["homework", str(course), *options]) == 0
+    nbgrader(course, "generate_assignment", "hw1")
+    group = {f"s{seed}": students.disturbed(released(course), seed) for seed in range(16)}
+    assert len({way for one in group.values() for way in one.did}) == 11  # which is every way
+    for name, one in group.items():
+        hand_in(course, f"{name}_hw1.ipynb", one.notebook)
+    rows = mark(course)
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
+        for name, one in group.items():
+            for cell, earned in one.earned.items():
+                grade = gradebook.find_grade(cell, "hw1", "hw1", name)
+                if grade.needs_manual_grade:
+                    assert cell[:9].replace("-", " ") in rows[name]["to_review"]
+                else:
+                    assert grade.score == earned * grade.max_score, (name, cell, one.did)
+                    assert not (earned and cell.endswith("words"))
+
+
+def test_a_stored_course_keeps_its_marks_and_gets_the_repairs_by_one_line(tmp_path):
+    course = shutil.copytree(ROOT / "tests" / "stored" / "course", tmp_path / "course")
+    nbgrader(course, "generate_assignment", "hw1")
+    notebook = released(course)
+    cells = {cell.id: cell for cell in notebook.cells}
+    cells["problem-1-words"].source = RIGHT[1]
+    cells["problem-4-answer"].source = "on_g = 0.406\non_f = 0.96"
+    for name in ("ann", "bob"):
+        hand_in(course, f"{name}_hw1.ipynb", notebook)
+    assert THE_LINE in nbgrader(course, "zip_collect", "hw1")
+    nbgrader(course, "autograde", "hw1")
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:  # as Formgrader does
+        grade = gradebook.find_grade("problem-1-words", "hw1", "hw1", "ann")
+        grade.manual_score, grade.needs_manual_grade = 3, False
+        gradebook.db.commit()
+    nbgrader(course, "generate_feedback", "hw1")
+    assert "Score: 1.0 / 10" in feedback(course, "bob")
+
+    with (course / "nbgrader_config.py").open("a") as settings:
+        print(THE_LINE.replace("(c)", f"(c, variants=[{VARIANT}])"), file=settings)
+    notebook.cells.append(nbformat.from_dict(cells["problem-2-answer"] | {"id": "copied"}))
+    notebook.cells[-1].source = "predicted = [20, 36.9, 36.9]"
+    hand_in(course, "bob_hw1_v2.ipynb", notebook)
+    rows = mark(course)
+    assert (rows["ann"]["score"], rows["ann"]["to_review"]) == ("4.0", "")
+    assert (rows["bob"]["score"], rows["bob"]["to_review"]) == ("2.0", PROOF_WAITS)
+    for words in ("Score: 2.0 / 10", "That is γ, but", "The weight on $g$ is their quotient"):
+        assert words in feedback(course, "bob")
+
+    nbgrader(course, "autograde", "hw1", "--force", "--student", "ann")
+    assert exported(course)["ann"]["score"] == "4.0"
+
+
+def test_another_assignment_of_the_course_is_marked_as_nbgrader_would(course):
+    def role(name, **more):
+        plain = {"grade": False, "locked": False, "solution": False, "schema_version": 3}
+        return {"nbgrader": plain | {"grade_id": name} | more}
+
+    answer = new_code_cell("### BEGIN SOLUTION\nx = 1\n### END SOLUTION")
+    test = new_code_cell("assert x == 1", metadata=role("b", grade=True, locked=True, points=2))
+    answer.metadata = nbformat.from_dict(role("a", solution=True))
+    other = course.with_name("other")
+    for folder in (other / "source" / "lab", other / "submitted" / "ann" / "lab"):
+        folder.mkdir(parents=True)
+        notebook = new_notebook(cells=[answer, test], metadata=released(course).metadata)
+        nbformat.write(notebook, folder / "lab.ipynb")
+    shutil.copy(course / "fairlearnbook_config.py", other / "nbgrader_config.py")
+    for command in ("generate_assignment", "autograde", "generate_feedback"):
+        nbgrader(other, command, "lab")
+    assert exported(other)["ann"]["score"] == "2.0"

@@ -10,8 +10,11 @@ from running import marks
 from teachers import FIRST, FUNCTION, NUMBER, code, replied, ticked, words
 
 from fairlearnbook._cli.commands import main
+from fairlearnbook.exercises import Value
 from fairlearnbook.exercises.keys import KEYS
-from fairlearnbook.homework.problems import POSERS
+from fairlearnbook.homework.naming import with_own_names
+from fairlearnbook.homework.problems import POSERS, numbers
+from fairlearnbook.homework.problems.posing import floats
 from fairlearnbook.homework.sheet import sheet
 from fairlearnbook.homework.shelf import Shelf
 
@@ -201,15 +204,60 @@ def test_no_attempt_of_the_teachers_reaches_the_sheet(tmp_path, reply):
     assert Shelf(teachers.write(tmp_path / "mine.ipynb", *edited)).item("3.1", "") == ITEMS["3.1"]
 
 
-@pytest.mark.parametrize(("reply", "is_kept"), [(None, False), ("✓ Correct.", False), ("✗", True)])
-def test_a_changed_bug_hunt_is_kept_only_if_it_was_seen_to_fail(tmp_path, reply, is_kept):
-    changed = 'def turn(*given):\n    return 7\n\ncheck("turn_vector", turn)'
+@pytest.mark.parametrize("reply", [None, "✓ Correct.", "✗", "… Not attempted yet."])
+@pytest.mark.parametrize("body", ["return SECRET\n    # return ...", "x = SECRET\n    return ..."])
+def test_the_books_exercise_is_set_as_the_book_has_it_whatever_was_left_in(tmp_path, reply, body):
+    changed = f'def turn(*given):\n    {body}\n\ncheck("turn_vector", turn)'
     edited = [
         replied(changed, reply) if c.cell_type == "code" and "turn_vector" in c.source else c
         for c in cells(NOTEBOOKS[3])
     ]
     given = Shelf(teachers.write(tmp_path / "mine.ipynb", *edited)).item("3.5", "").given
-    assert given == (changed.partition("\n\n")[0] if is_kept else ITEMS["3.5"].given)
+    assert given == ITEMS["3.5"].given
+
+
+@pytest.mark.parametrize(
+    ("body", "reply", "is_set"),
+    [
+        ("return np.hypot(*v)\n    # return ...", "… Not attempted yet.", False),
+        ("return np.hypot(*v)\n    return ...", None, False),
+        ("return np.hypot(v[..., 0], v[..., 1])", None, False),
+        ("return np.sqrt(v @ v)", "✗ Not yet.", False),  # mended since it was run
+        ("return v @ v", "✗ Not yet.", True),
+        ("square = ...\n    return np.sqrt(square)", None, True),
+    ],
+)
+def test_a_teachers_own_exercise_is_set_only_with_a_real_blank_or_a_bug(
+    tmp_path, body, reply, is_set
+):
+    asked = replied(f"def length(v):\n    {body}\n\ncheck(key, length)", reply)
+    own = teachers.write(tmp_path / "mine.ipynb", FIRST, *FUNCTION[:2], asked, FUNCTION[3])
+    assert homework(tmp_path / "course", "--exercises", "20.2", "--from", own) == (not is_set)
+    assert main(["init", str(tmp_path / "out"), "--no-solutions", "--from", str(own)]) == (
+        not is_set
+    )
+    assert (tmp_path / "course").exists() == (tmp_path / "out").exists() == is_set
+
+
+def test_no_two_problems_share_a_name_even_with_the_whole_book_on_one_sheet():
+    items = list(
+        with_own_names([item for item in ITEMS.values() if "explorers." not in item.setup])
+    )
+    names = [part.variable for item in items for part in item.parts]
+    assert len(names) == len(set(names))
+    assert marks(sheet("hw", items, "")) == sum(part.points for i in items for part in i.parts)
+    renamed = next(item for item in items if item.label == "1.b")
+    name = renamed.parts[0].variable
+    assert re.fullmatch(r"t_\d+", name)
+    assert f"`{name}`" in renamed.statement and renamed.given.startswith(f"{name} = ...")
+
+
+@pytest.mark.parametrize("label", POSERS)
+def test_each_slip_that_a_problem_lists_is_named_by_its_hidden_test(label):
+    for part, answer in zip(ITEMS[label].parts, numbers(label, "2027").answers, strict=True):
+        key = eval(part.key, {"Value": Value})
+        for reply, value in answer.slips.items():
+            assert key.mark(floats(value).round(4)) == f"✗ {reply}"
 
 
 def test_a_solution_that_the_teacher_ran_is_still_the_solution(tmp_path):

@@ -8,6 +8,7 @@ import subprocess
 import time
 from collections import Counter
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
@@ -15,7 +16,7 @@ import nbformat
 
 STUDENTS = 60
 SHEET = "--name hw1 --exercises 1.3 3.4 --variant 2027"
-ENDLESS = "while True:\n    pass"
+TROUBLE = ["while True:\n    pass", "sum(range(10**12))", "import os\nos._exit(1)"]
 
 
 def timed(command: str, course: Path) -> float:
@@ -26,18 +27,23 @@ def timed(command: str, course: Path) -> float:
 
 
 def hand_in(course: Path) -> None:
-    """Each student solves the first few problems, and the last student writes an endless loop."""
+    """Each student solves the first few problems. Every third then moves a cell and copies one,
+    and the last three write an endless loop, jam Python and end it."""
     source = nbformat.read(course / "source/hw1/hw1.ipynb", as_version=4)
     answers = [(cell.id, cell.source) for cell in source.cells if cell.id.endswith("answer")]
     (archive := course / "downloaded/hw1/archive").mkdir(parents=True)
     with ZipFile(archive / "class.zip", "w") as upload:
         for student in range(1, STUDENTS + 1):
             work = dict(answers[: student % (len(answers) + 1)])
-            if student == STUDENTS:
-                work[answers[0][0]] = ENDLESS
+            if student > STUDENTS - len(TROUBLE):
+                work[answers[0][0]] = TROUBLE[STUDENTS - student]
             sheet = nbformat.read(course / "release/hw1/hw1.ipynb", as_version=4)
             for cell in sheet.cells:
                 cell.source = work.get(cell.id, cell.source)
+            if student % 3 == 0:
+                cells, rng = sheet.cells, Random(student)
+                cells.insert(rng.randrange(len(cells)), cells.pop(rng.randrange(len(cells))))
+                cells.append(nbformat.from_dict(rng.choice(cells) | {"id": "copy"}))
             upload.writestr(f"student{student}_hw1.ipynb", nbformat.writes(sheet))
 
 
@@ -48,11 +54,15 @@ def main() -> None:
         total = timed(f"fairlearnbook homework . {SHEET}", course)
         total += timed("nbgrader generate_assignment hw1", course)
         hand_in(course)
-        for step in ("zip_collect hw1", "autograde hw1", "export", "generate_feedback hw1"):
+        for step in ("zip_collect hw1 --force", "autograde hw1", "export", "generate_feedback hw1"):
             total += timed(f"nbgrader {step}", course)
         with (course / "grades.csv").open(encoding="utf-8") as stream:
-            marks = Counter(float(row["score"]) for row in csv.DictReader(stream))
+            rows = list(csv.DictReader(stream))
+    marks = Counter(float(row["score"]) for row in rows)
     print(f"| In all | {total:.0f} |\n\nStudents with each mark: {dict(sorted(marks.items()))}")
+    print(
+        *(f"{row['student_id']}: {row['to_review']}" for row in rows if row["to_review"]), sep="\n"
+    )
 
 
 if __name__ == "__main__":

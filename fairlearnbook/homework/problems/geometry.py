@@ -5,7 +5,17 @@ from random import Random
 
 import sympy as sp
 
-from .posing import NEAR_FOR_A_SINE, NEAR_IN_DEGREES, Answer, Problem, degrees, gram, vector
+from .posing import (
+    NEAR_FOR_A_SINE,
+    NEAR_IN_DEGREES,
+    THE_REMAINDER,
+    TO_THE_NORMAL,
+    Answer,
+    Problem,
+    degrees,
+    gram,
+    vector,
+)
 
 #: Right triangles with whole sides. Their angles have a fraction for a cosine and for a sine.
 TRIANGLES = [(3, 4, 5), (5, 12, 13), (8, 15, 17), (7, 24, 25), (20, 21, 29), (12, 35, 37)]
@@ -37,7 +47,17 @@ def fair_line(rng: Random) -> Problem | None:
         2. With $C = (1, t)$ it is $<<normal[0]>> + <<normal[1] | factor>>\, t$, which vanishes at
            $t = <<t | exact>>$.
         """,
-        (Answer("covariance", covariance, ()), Answer("t", t, (-B[0] / B[1], -t))),
+        (
+            Answer("covariance", covariance, {}),
+            Answer(
+                "t",
+                t,
+                {
+                    "That is perpendicular to B, and not to Var(X)B.": -B[0] / B[1],
+                    "The sign is wrong.": -t,
+                },
+            ),
+        ),
         locals(),
     )
 
@@ -67,8 +87,22 @@ def repaired_score(rng: Random) -> Problem:
            which leaves $C^\top VC - t\, B^\top VC = <<variance | exact>>$.
         """,
         (
-            Answer("t", t, (B.dot(C) / B.dot(B), B.dot(V * C) / B.dot(B))),
-            Answer("variance", variance, (C.dot(V * C), (C - t * B).dot(C - t * B))),
+            Answer(
+                "t",
+                t,
+                {
+                    "That leaves Var(X) out of both products.": B.dot(C) / B.dot(B),
+                    "That divides by BᵀB, and not by BᵀVar(X)B.": B.dot(V * C) / B.dot(B),
+                },
+            ),
+            Answer(
+                "variance",
+                variance,
+                {
+                    "That is the variance before the repair.": C.dot(V * C),
+                    "That is the squared length, with no Var(X).": (C - t * B).dot(C - t * B),
+                },
+            ),
         ),
         locals(),
     )
@@ -104,8 +138,15 @@ def line_and_plane(rng: Random) -> Problem | None:
            and $\theta \approx <<theta | degrees>>$.
         """,
         (
-            Answer("shadow", shadow, (one_by_one, g - shadow)),
-            Answer("angle", theta, (90 - theta,), NEAR_IN_DEGREES),
+            Answer(
+                "shadow",
+                shadow,
+                {
+                    "That treats the given vectors as perpendicular.": one_by_one,
+                    THE_REMAINDER: g - shadow,
+                },
+            ),
+            Answer("angle", theta, {TO_THE_NORMAL: 90 - theta}, NEAR_IN_DEGREES),
         ),
         locals(),
     )
@@ -142,11 +183,21 @@ def two_planes(rng: Random) -> Problem | None:
            $<<s>>/\sqrt{<<r * r + s * s>>} \approx <<distance>>$.
         """,
         (
-            Answer("angles", angles, (of_given,), NEAR_IN_DEGREES),
+            Answer(
+                "angles",
+                angles,
+                {"Those are the angles of a and b, which are not the principal vectors.": of_given},
+                NEAR_IN_DEGREES,
+            ),
             Answer(
                 "distance",
                 distance,
-                (sin(radians(angles[0])), sqrt(1 - distance**2)),
+                {
+                    "That is the sine of the smaller angle.": sin(radians(angles[0])),
+                    "That is the cosine of the larger angle, and not its sine.": sqrt(
+                        1 - distance**2
+                    ),
+                },
                 NEAR_FOR_A_SINE,
             ),
         ),
@@ -180,7 +231,24 @@ def weights_of_the_turn(rng: Random) -> Problem | None:
         2. The weight on $f$ is
            $\gamma - \rho\sigma = <<epsilon>> - <<rho>> \cdot <<sigma>> = <<on_f | exact>>$.
         """,
-        (Answer("on_g", rho, (1 - epsilon, sin_alpha)), Answer("on_f", on_f, (epsilon, 1 - rho))),
+        (
+            Answer(
+                "on_g",
+                rho,
+                {
+                    "That is 1 − ε. The weight is a ratio of sines.": 1 - epsilon,
+                    "That is the new height. Divide it by the height of g.": sin_alpha,
+                },
+            ),
+            Answer(
+                "on_f",
+                on_f,
+                {
+                    "That is γ, but ρg has already gone ρσ along f.": epsilon,
+                    "That is 1 − ρ, but the weights need not add up to 1.": 1 - rho,
+                },
+            ),
+        ),
         locals(),
     )
 
@@ -213,8 +281,15 @@ def turned_vector(rng: Random) -> Problem | None:
            Then $\xi = \cos\alpha\, f + \sin\alpha\, u \approx <<xi>>$.
         """,
         (
-            Answer("angle", theta, (90 - theta,), NEAR_IN_DEGREES),
-            Answer("xi", xi, (g / g.norm(), f)),
+            Answer("angle", theta, {TO_THE_NORMAL: 90 - theta}, NEAR_IN_DEGREES),
+            Answer(
+                "xi",
+                xi,
+                {
+                    "That is g, which has not turned.": g / g.norm(),
+                    "That is f, which has turned all the way.": f,
+                },
+            ),
         ),
         locals(),
     )
@@ -245,11 +320,23 @@ def both_distances(rng: Random) -> Problem | None:
            = <<(angles[2] - alpha) | degrees>>$, whose sine is about $<<to_predictive>>$.
         """,
         (
-            Answer("to_fair", to_fair, (1 - epsilon, epsilon), NEAR_FOR_A_SINE),
+            Answer(
+                "to_fair",
+                to_fair,
+                {
+                    "That is 1 − ε. The distance is the sine of the allowed angle.": 1 - epsilon,
+                    "That is the cosine of the allowed angle, and not its sine.": epsilon,
+                },
+                NEAR_FOR_A_SINE,
+            ),
             Answer(
                 "to_predictive",
                 to_predictive,
-                (sin(radians(angles[2])) - to_fair, to_fair),
+                {
+                    "That subtracts the sines. Subtract the angles first.": sin(radians(angles[2]))
+                    - to_fair,
+                    "That is the distance to 𝓕.": to_fair,
+                },
                 NEAR_FOR_A_SINE,
             ),
         ),
@@ -281,8 +368,25 @@ def spent_budget(rng: Random) -> Problem | None:
         2. The distance is $\sin\alpha \approx <<to_fair>>$.
         """,
         (
-            Answer("epsilon", epsilon, (sigma + budget, 1 - budget), NEAR_FOR_A_SINE),
-            Answer("to_fair", to_fair, (sqrt(1 - sigma**2) - budget, epsilon), NEAR_FOR_A_SINE),
+            Answer(
+                "epsilon",
+                epsilon,
+                {
+                    "That adds a sine to a cosine. Work in angles.": sigma + budget,
+                    "That is 1 less the budget. Work in angles.": 1 - budget,
+                },
+                NEAR_FOR_A_SINE,
+            ),
+            Answer(
+                "to_fair",
+                to_fair,
+                {
+                    "That subtracts the sines. Subtract the angles first.": sqrt(1 - sigma**2)
+                    - budget,
+                    "That is the cosine of the angle that is left, and not its sine.": epsilon,
+                },
+                NEAR_FOR_A_SINE,
+            ),
         ),
         locals(),
     )

@@ -5,7 +5,17 @@ from random import Random
 
 import sympy as sp
 
-from .posing import NEAR_IN_DEGREES, Answer, Problem, centred, degrees, gram, vector
+from .posing import (
+    NEAR_IN_DEGREES,
+    THE_REMAINDER,
+    TO_THE_NORMAL,
+    Answer,
+    Problem,
+    centred,
+    degrees,
+    gram,
+    vector,
+)
 
 HALF = sp.Rational(1, 2)
 
@@ -49,8 +59,23 @@ def angle_and_covariance(rng: Random) -> Problem | None:
            = <<covariance | exact>>$.
         """,
         (
-            Answer("angle", angle, (plain,), NEAR_IN_DEGREES),
-            Answer("covariance", covariance, (_covariance(a, b), u.dot(v) / 3, 1.5 * covariance)),
+            Answer(
+                "angle",
+                angle,
+                {"That is the angle between the weights, with no K.": plain},
+                NEAR_IN_DEGREES,
+            ),
+            Answer(
+                "covariance",
+                covariance,
+                {
+                    "That is the covariance of the weights, and not of the values.": _covariance(
+                        a, b
+                    ),
+                    "That has not taken away the product of the means.": u.dot(v) / 3,
+                    "That divides by n − 1.": 1.5 * covariance,
+                },
+            ),
         ),
         locals(),
     )
@@ -82,8 +107,19 @@ def two_bumps(rng: Random) -> Problem:
            <<k12>>$, and $\|f\| \approx <<length>>$. No value of $f$ is larger than that in size.
         """,
         (
-            Answer("value", value, (a1 * sqrt(k1) + a2 * sqrt(k2),)),
-            Answer("length", length, (sqrt(a1**2 + a2**2), length**2)),
+            Answer(
+                "value",
+                value,
+                {"That divides by 2ℓ², where this kernel has ℓ².": a1 * sqrt(k1) + a2 * sqrt(k2)},
+            ),
+            Answer(
+                "length",
+                length,
+                {
+                    "That leaves out the inner product of the two bumps.": sqrt(a1**2 + a2**2),
+                    "That is the squared length.": length**2,
+                },
+            ),
         ),
         locals(),
     )
@@ -120,8 +156,20 @@ def split_variance(rng: Random) -> Problem:
            between the slices is <<"above" if tau > 1 else "below">> $\eta$.
         """,
         (
-            Answer("between", between, ((m1 - m2) ** 2 / 4,)),
-            Answer("tau", tau, (total / within, between / (within + eta))),
+            Answer(
+                "between",
+                between,
+                {"That weights the slices equally, but their sizes differ.": (m1 - m2) ** 2 / 4},
+            ),
+            Answer(
+                "tau",
+                tau,
+                {
+                    "That leaves out η.": total / within,
+                    "That has the variance between the slices on top, and not the total.": between
+                    / (within + eta),
+                },
+            ),
         ),
         locals(),
     )
@@ -160,7 +208,17 @@ def leading_direction(rng: Random) -> Problem | None:
         2. Put that $w$ in. Then $\tau = 1 + \pi(1 - \pi)\, \delta^\top w
            = 1 + <<spread>> \cdot <<delta.dot(w)>> = <<tau | exact>>$.
         """,
-        (Answer("t", t, (delta[1] / delta[0],)), Answer("tau", tau, (1 + delta.dot(w),))),
+        (
+            Answer(
+                "t",
+                t,
+                {
+                    "That is the difference of the means, with no inverse of Σ_within.": delta[1]
+                    / delta[0]
+                },
+            ),
+            Answer("tau", tau, {"That leaves out the slices' shares, π(1 − π).": 1 + delta.dot(w)}),
+        ),
         locals(),
     )
 
@@ -200,8 +258,15 @@ def two_criteria(rng: Random) -> Problem | None:
            $<<f1.dot(s1) / 4>> - <<f1 | sum / 4>> \cdot <<s1 | sum / 4>> = <<positive | exact>>$.
         """,
         (
-            Answer("parity", overall, (overall * 8 / 7,)),
-            Answer("opportunity", positive, (overall, centred_on_all)),
+            Answer("parity", overall, {"That divides by 7, and not by 8.": overall * 8 / 7}),
+            Answer(
+                "opportunity",
+                positive,
+                {
+                    "That uses all eight rows.": overall,
+                    "That centres on all eight rows, and not on those with y = 1.": centred_on_all,
+                },
+            ),
         ),
         locals(),
     )
@@ -247,8 +312,8 @@ def direct_constraint(rng: Random) -> Problem | None:
            so $\theta \approx <<theta | degrees>>$.
         """,
         (
-            Answer("fair_part", f, (slip, g - f)),
-            Answer("angle", theta, (90 - theta,), NEAR_IN_DEGREES),
+            Answer("fair_part", f, {"That has not centred s.": slip, THE_REMAINDER: g - f}),
+            Answer("angle", theta, {TO_THE_NORMAL: 90 - theta}, NEAR_IN_DEGREES),
         ),
         locals(),
     )
@@ -289,8 +354,24 @@ def prediction(rng: Random) -> Problem:
            $<<nu>>$, and the square root of the sum is about $<<spread>>$.
         """,
         (
-            Answer("mean", mean, (mu + new * link / q, new * beta, mu)),
-            Answer("spread", spread, (sqrt(latent), sqrt(nu), sqrt(latent) + sqrt(nu))),
+            Answer(
+                "mean",
+                mean,
+                {
+                    "That is least squares, with no prior to shrink it.": mu + new * link / q,
+                    "That has not added μ back.": new * beta,
+                    "That is the prior mean, μ.": mu,
+                },
+            ),
+            Answer(
+                "spread",
+                spread,
+                {
+                    "That leaves out the noise.": sqrt(latent),
+                    "That is the noise alone.": sqrt(nu),
+                    "That adds standard deviations. Add the variances.": sqrt(latent) + sqrt(nu),
+                },
+            ),
         ),
         locals(),
     )
@@ -324,6 +405,17 @@ def likeliest_variances(rng: Random) -> Problem | None:
         2. The coordinate $t$ has the variance $\lambda q + \nu$. Setting that to $t^2$ gives
            $\lambda = (t^2 - \nu)/q = <<lam | exact>>$.
         """,
-        (Answer("nu", nu, (size / 4, (size - t2) / 4)), Answer("lam", lam, (t2 / q,))),
+        (
+            Answer(
+                "nu",
+                nu,
+                {
+                    "That counts the coordinate along Π as noise too.": size / 4,
+                    "That divides by 4, but only three coordinates are noise alone.": (size - t2)
+                    / 4,
+                },
+            ),
+            Answer("lam", lam, {"That has not taken the noise, ν, from t².": t2 / q}),
+        ),
         locals(),
     )

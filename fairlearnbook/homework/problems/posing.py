@@ -14,23 +14,31 @@ from ..items import NUMBER_POINTS, Item, Part
 
 #: How near an answer must be: in general, in degrees, and for a sine or cosine, which vary little.
 NEAR, NEAR_IN_DEGREES, NEAR_FOR_A_SINE = 0.01, 0.2, 0.003
+TO_THE_NORMAL = "That is the angle to the normal of 𝓕. The angle to 𝓕 is 90° less that."
+THE_REMAINDER = "That is the part of g that is perpendicular to 𝓕, and not the part in 𝓕."
 IMPORT_THE_KEY = "from fairlearnbook.exercises import Value"
 
 
 @dataclass(frozen=True)
 class Answer:
-    """A number or a vector that is asked for. ``slips`` are what the usual mistakes give."""
+    """A number or a vector to find. ``slips`` maps a reply to the number that earns it."""
 
     variable: str
     right: Any
-    slips: tuple[Any, ...]
+    slips: dict[str, Any]
     tol: float = NEAR
 
     @property
     def telling(self) -> bool:
         """Whether it is well apart from each slip, and from the guesses 0 and ±1."""
-        wrong = (*self.slips, 0, 1, -1)
+        wrong = (*self.slips.values(), 0, 1, -1)
         return all(np.abs(floats(self.right) - floats(w)).max() > 4 * self.tol for w in wrong)
+
+    def key(self, *, slips: bool = True) -> str:
+        """Its ``Value``, as source code."""
+        lines = [f"    {reply!r}: {_rounded(value)},\n" for reply, value in self.slips.items()]
+        mistakes = f", mistakes={{\n{''.join(lines)}}}" if lines and slips else ""
+        return f"Value({_rounded(self.right)}, tol={self.tol}{mistakes})"
 
 
 @dataclass(frozen=True)
@@ -58,11 +66,11 @@ def draw(poser: Poser, seed: str) -> Problem:
 def as_item(label: str, title: str, problem: Problem) -> Item:
     stubs, solutions, parts = [], [], []
     for answer in problem.answers:
-        right = floats(answer.right).round(6).tolist()
+        right = _rounded(answer.right)
         blank = f"[{', '.join(['...'] * len(right))}]" if isinstance(right, list) else "..."
         stubs.append(f"{answer.variable} = {blank}  # to within {answer.tol}")
         solutions.append(f"{answer.variable} = {right}")
-        key = f"Value({right}, tol={answer.tol})"
+        key = answer.key()
         parts.append(Part(answer.variable, key, NUMBER_POINTS, IMPORT_THE_KEY, np.size(right)))
     statement, worked = (_set(t, problem.numbers) for t in (problem.statement, problem.worked))
     given, solution = "\n".join(stubs), "\n".join(solutions)
@@ -71,6 +79,10 @@ def as_item(label: str, title: str, problem: Problem) -> Item:
 
 def floats(value: Any) -> np.ndarray:
     return np.squeeze(np.array(value, dtype=float))
+
+
+def _rounded(value: Any) -> Any:
+    return floats(value).round(6).tolist()
 
 
 def vector(rng: Random, size: int, most: int = 3) -> sp.Matrix:

@@ -1,13 +1,14 @@
 // A quiz on a projector: one question at a time, and no answer until it is asked for.
 
-/** A presenter's clicker sends PageUp and PageDown. @type {Record<string, string>} */
+/** The button that each key presses, before and after the answer is shown. A presenter's clicker
+ * sends only PageUp and PageDown, so those take in the answers too. @type {Record<string, string[]>} */
 const PROJECTOR_KEYS = {
-  ArrowLeft: "back",
-  PageUp: "back",
-  ArrowRight: "next",
-  PageDown: "next",
-  a: "show",
-  A: "show",
+  ArrowLeft: ["back", "back"],
+  ArrowRight: ["next", "next"],
+  PageUp: ["back", "show"],
+  PageDown: ["show", "next"],
+  a: ["show", "show"],
+  A: ["show", "show"],
 };
 
 export function projectQuiz() {
@@ -34,7 +35,7 @@ export function projectQuiz() {
   button("next").onclick = () => go(at + 1, false);
   button("show").onclick = () => go(at, !shown);
   addEventListener("keydown", (event) => {
-    const name = PROJECTOR_KEYS[event.key];
+    const name = PROJECTOR_KEYS[event.key]?.[Number(shown)];
     if (!name || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     button(name).click();

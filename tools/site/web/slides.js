@@ -22,11 +22,18 @@
     " ": [() => Reveal.next(), "[type=range]"],
     Escape: [() => {}, "*"],
   };
+  /** Reveal's own commands, by their key codes. Only a text box needs these keys. */
+  for (const [key, code] of Object.entries({ b: 66, ".": 190, f: 70, o: 79, s: 83 })) {
+    for (const typed of [key, key.toUpperCase()]) {
+      SHARED[typed] = [() => Reveal.triggerKey(code), ":not(input:not([type]))"];
+    }
+  }
 
   /** This listens before the explorers, which would keep every key. @param {KeyboardEvent} event */
   function shareKeys(event) {
     const { target, key } = event;
     if (!(key in SHARED && target instanceof HTMLElement)) return;
+    if (event.ctrlKey || event.metaKey) return;
     const [act, controls] = SHARED[key];
     if (!target.matches(`:is(.flb, form) ${controls}`)) return;
     event.preventDefault();
