@@ -36,7 +36,7 @@ class Export(CsvExportPlugin):
 
         waiting = [row for row in rows if row[-1]]
         for row in waiting:
-            self.log.warning("TO REVIEW: %s, %s: %s", row[at], row[0], row[-1])
+            self.log.warning("TO REVIEW: %s, %s: %s", row[at] or "no name", row[0], row[-1])
         self.log.info("%d of the %d marks are final.", len(rows) - len(waiting), len(rows))
 
     def _is_wanted(self, assignment: str, student: str) -> bool:
@@ -49,9 +49,10 @@ class Export(CsvExportPlugin):
 
     def _queries(self, assignment: str) -> dict[str, list[str]]:
         """By student: the collector's doubts, and whether a sheet has yet to be marked."""
-        record = Path(self.parent.coursedir.root, QUERIES.format(assignment))
+        course = self.parent.coursedir
+        record = Path(course.root, QUERIES.format(assignment))
         queries: dict[str, list[str]] = json.loads(record.read_bytes()) if record.exists() else {}
-        for folder in Path(self.parent.coursedir.root, self._submitted).glob("*"):
+        for folder in Path(course.root, course.submitted_directory).glob("*"):
             handed_in, marked = (
                 self._folder(kind, folder.name, assignment) for kind in ("submitted", "autograded")
             )
@@ -59,10 +60,6 @@ class Export(CsvExportPlugin):
                 reason = "the sheet is not marked: run nbgrader autograde, and read any error"
                 queries.setdefault(folder.name, []).append(reason)
         return queries
-
-    @property
-    def _submitted(self) -> str:
-        return str(self.parent.coursedir.submitted_directory)
 
     def _waiting(self, gradebook: Gradebook, assignment: str, student: str) -> Iterator[str]:
         try:

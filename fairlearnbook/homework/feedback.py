@@ -2,16 +2,16 @@
 
 from itertools import groupby
 
+from nbconvert.preprocessors import Preprocessor
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
-from nbgrader.preprocessors import NbGraderPreprocessor
 
 from .cells import role, sections
 from .marking import Resources, solutions_of
 from .restoring import is_ours
 
 
-class ShowWorking(NbGraderPreprocessor):
+class ShowWorking(Preprocessor):
     """It comes after nbgrader has put the final marks, the teacher's too, into the cells."""
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:

@@ -20,12 +20,12 @@ Resources = dict[str, Any]
 DOUBTED = "This was put before your teacher, because {}."
 
 
-def course_of(step: NbGraderPreprocessor) -> Any:
+def course_of(step: Any) -> Any:
     """nbgrader's ``CourseDirectory``. A step belongs to an exporter, and that to a command."""
     return step.parent.parent.coursedir
 
 
-def solutions_of(step: NbGraderPreprocessor, resources: Resources) -> Solutions:
+def solutions_of(step: Any, resources: Resources) -> Solutions:
     name = resources["nbgrader"]["notebook"]
     return Solutions.at(Path(course_of(step).root, "solutions", f"{name}.ipynb"))
 
