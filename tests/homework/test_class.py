@@ -152,6 +152,19 @@ def test_work_that_is_typed_into_a_locked_cell_is_kept():
     assert PROOF in doubts["problem-1-words"]
 
 
+@pytest.mark.parametrize(("answer", "is_right"), [("on_g = 0.406", True), ("on_g = 2", False)])
+def test_a_test_that_the_teacher_wrote_by_hand_is_run_after_its_problem(answer, is_right):
+    given = deepcopy(sheets()[1])
+    cell(given, "problem-6-test-1").source = "assert 0 < on_g < 1"
+    notebook = deepcopy(given)
+    cell(notebook, "problem-6-answer").source = answer
+    trial, names = Trial(cells := restored(notebook.cells, given.cells)), {"_ih": []}
+    for step in trial.steps:
+        step.outputs = outputs_of(step.source, names)
+    verdict = trial.verdict(next(each for each in cells if each.id == "problem-6-test-1"))
+    assert (not verdict.outputs, verdict.doubt) == (is_right, "")
+
+
 def test_a_photograph_of_a_proof_is_kept():
     notebook = deepcopy(sheets()[1])
     words = cell(notebook, "problem-1-words")
