@@ -72,9 +72,11 @@ class Export(CsvExportPlugin):
             cells = nbformat.read(path, as_version=4).cells if path.exists() else []
             waiting = {grade.name: grade for grade in notebook.grades if grade.needs_manual_grade}
             for number, cell in zip(sections(cells), cells, strict=True):
-                if grade := waiting.get(name_of(cell)):
+                if grade := waiting.pop(name_of(cell), None):
                     place = f"problem {number}" if number else grade.name
                     yield f"{place} {variable_of(cell)}".strip() + f": {_reason(cell, grade)}"
+            if waiting:
+                yield f"there is no mark for {', '.join(waiting)}: run nbgrader autograde --force"
 
 
 def _reason(cell: nbformat.NotebookNode, grade: Any) -> str:

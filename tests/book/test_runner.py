@@ -57,6 +57,13 @@ def test_an_error_says_where_it_is(program, expected):
     assert expected in run(*program)[1]
 
 
+def test_two_cells_of_one_section_do_not_lend_each_other_their_lines():
+    program = [
+        {"given": c, "code": c, "place": "it"} for c in ("def f(): 1 / 0", "a = 1", "f() + a")
+    ]
+    assert "def f(): 1 / 0" in runner.run(json.dumps(program), print, print)
+
+
 def test_a_cell_that_cannot_run_here_does_not_stop_one_that_reuses_a_name():
     assert run("import not_here\nage = 1", "age = 2\nage")[:2] == ("2\n", "")
 

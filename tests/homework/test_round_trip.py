@@ -253,7 +253,12 @@ def test_a_stored_course_keeps_its_marks_and_gets_the_repairs_by_one_line(tmp_pa
         assert words in feedback(course, "bob")
 
     nbgrader(course, "autograde", "hw1", "--force", "--student", "ann")
-    assert exported(course)["ann"]["score"] == "4.0"
+    ann = exported(course)["ann"]
+    assert ann["score"] == "4.0" and "confirm your mark" in ann["to_review"]
+
+    for kind in ("submitted", "autograded"):  # so the gradebook alone knows of the proof
+        shutil.rmtree(course / kind / "bob")
+    assert "no mark for problem-1-words" in exported(course)["bob"]["to_review"]
 
 
 def test_another_assignment_of_the_course_is_marked_as_nbgrader_would(course):

@@ -14,7 +14,7 @@ import traceback
 import warnings
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fairlearnbook.exercises.steps import FalseClaim
@@ -34,6 +34,11 @@ class Piece:
     @property
     def changed(self) -> bool:
         return self.code != self.given
+
+    @property
+    def file(self) -> str:
+        """Python's name for it. Two pieces may have one ``place``."""
+        return f"<cell {id(self)}>"
 
 
 class Screen(io.TextIOBase):
@@ -55,6 +60,7 @@ def run(program: str, show: Callable[[str], None], tell: Callable[[str], None]) 
     ``show`` takes what it prints, and ``tell`` the place of each changed cell that it rests on.
     """
     *earlier, cell = (Piece(**piece) for piece in json.loads(program))
+    cell = replace(cell, place="this cell")
     names: dict[str, Any] = {"__name__": "__main__"}
     sys.stdin = io.StringIO()  # there is nothing to read, and exit() closes it
     try:
@@ -65,11 +71,11 @@ def run(program: str, show: Callable[[str], None], tell: Callable[[str], None]) 
                 _prepare(piece, names)
         screen = Screen(show)
         with redirect_stdout(screen), redirect_stderr(screen), warnings.catch_warnings():
-            _show(Piece(cell.given, cell.code, "this cell"), names)
+            _show(cell, names)
     except FalseClaim as claim:
         return str(claim)
     except BaseException as error:  # even exit() ends only the cell
-        return _explained(error, {"this cell", *(piece.place for piece in earlier)})
+        return _explained(error, {piece.file: piece.place for piece in [*earlier, cell]})
     return ""
 
 
@@ -110,12 +116,12 @@ def _names(code: str) -> tuple[set[str], set[str]]:
 
 def _statements(piece: Piece) -> list[ast.stmt]:
     lines = piece.code.splitlines(keepends=True)
-    linecache.cache[piece.place] = (len(piece.code), None, lines, piece.place)
-    return ast.parse(piece.code, piece.place).body
+    linecache.cache[piece.file] = (len(piece.code), None, lines, piece.file)
+    return ast.parse(piece.code, piece.file).body
 
 
 def _execute(statements: list[ast.stmt], piece: Piece, names: dict[str, Any]) -> None:
-    exec(compile(ast.Module(statements, []), piece.place, "exec"), names)
+    exec(compile(ast.Module(statements, []), piece.file, "exec"), names)
 
 
 def _prepare(piece: Piece, names: dict[str, Any]) -> None:
@@ -132,19 +138,19 @@ def _show(piece: Piece, names: dict[str, Any]) -> None:
     match _statements(piece):
         case [*statements, ast.Expr(last)]:
             _execute(statements, piece, names)
-            value = eval(compile(ast.Expression(last), piece.place, "eval"), names)
+            value = eval(compile(ast.Expression(last), piece.file, "eval"), names)
             if value is not None:
                 print(repr(value))
         case statements:
             _execute(statements, piece, names)
 
 
-def _explained(error: BaseException, places: set[str]) -> str:
+def _explained(error: BaseException, places: dict[str, str]) -> str:
     """The error, under the last line of the chapter's code that led to it."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in places]
-    where = [f"In line {f.lineno} of {f.filename}:\n    {f.line}" for f in frames[-1:]]
+    where = [f"In line {f.lineno} of {places[f.filename]}:\n    {f.line}" for f in frames[-1:]]
     *marked, message = traceback.format_exception_only(error)
     if isinstance(error, SyntaxError) and error.filename in places:
-        where = [f"In line {error.lineno} of {error.filename}:", *marked[1:]]
+        where = [f"In line {error.lineno} of {places[error.filename]}:", *marked[1:]]
     absent = [ABSENT] * isinstance(error, ModuleNotFoundError)
     return "\n".join(line.rstrip() for line in [*where, f"✗ {message}", *absent])
