@@ -5,6 +5,7 @@ from itertools import groupby
 from nbconvert.preprocessors import Preprocessor
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
+from traitlets import Bool
 
 from .cells import role, sections
 from .marking import Resources, solutions_of
@@ -13,6 +14,8 @@ from .restoring import is_ours
 
 class ShowWorking(Preprocessor):
     """It comes after nbgrader has put the final marks, the teacher's too, into the cells."""
+
+    enabled = Bool(True).tag(config=True)
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
         working = solutions_of(self, resources).working if is_ours(nb.cells) else {}

@@ -223,9 +223,9 @@ def test_the_screen_can_be_blanked_after_a_slider_is_touched(deck, key):
     deck.keyboard.press(key)
     assert not deck.evaluate("Reveal.isPaused()")
     box = go_to(deck, "Exercise 1.1").get_by_role("textbox")
-    box.fill("")
     box.press(key)
     expect(box).to_have_value(key)
+    box.clear()  # the tests share the deck
 
 
 def test_no_slide_asks_for_a_key_that_would_turn_it(deck):
