@@ -11,11 +11,9 @@ from nbgrader.utils import rmtree
 from .._chapters.conventions import text
 from .._chapters.files import Refusal, read
 from .filenames import lateness, student_of
+from .folders import folder, queries_file
 from .restoring import likeness
 from .settings import THE_LINE
-
-#: In the course's folder: each student's files that a person should look at, for ``export.py``.
-QUERIES = "downloaded/{}/to_review.json"
 
 
 class Collector(FileNameCollectorPlugin):
@@ -33,10 +31,9 @@ class Collector(FileNameCollectorPlugin):
             rmtree(str(marked))  # autograde would pass over them
         return {"student_id": student, "file_id": before.name}
 
-    def _folder(self, kind: str, student: str = ".") -> Path:
+    def _folder(self, step: str, student: str = ".") -> Path:
         course = self.parent.coursedir
-        step = getattr(course, f"{kind}_directory")
-        return Path(course.format_path(step, student, course.assignment_id))
+        return folder(course, step, course.assignment_id, student)
 
     def _downloaded(self, step: str) -> Path:
         app, course = self.parent, self.parent.coursedir
@@ -60,9 +57,7 @@ class Collector(FileNameCollectorPlugin):
             queries |= {student: reasons} if reasons else {}
             for reason in reasons:
                 self.log.warning("TO REVIEW: %s: %s", student or "no name", reason)
-        record = Path(
-            self.parent.coursedir.root, QUERIES.format(self.parent.coursedir.assignment_id)
-        )
+        record = queries_file(self.parent.coursedir, self.parent.coursedir.assignment_id)
         record.parent.mkdir(parents=True, exist_ok=True)
         record.write_text(json.dumps(queries, indent=1), encoding="utf-8")
         return chosen
@@ -71,7 +66,7 @@ class Collector(FileNameCollectorPlugin):
         """Capitals do not make a second student. A spelling that the course knows is kept."""
         course, extracted = self.parent.coursedir, self._downloaded(self.parent.extracted_directory)
         known = Path(course.root, course.submitted_directory).glob("*")
-        spellings = {folder.name.casefold(): folder.name for folder in known}
+        spellings = {path.name.casefold(): path.name for path in known}
         files = defaultdict(list)
         for path in sorted(filter(Path.is_file, extracted.rglob("*"))):
             if not any(part.startswith(".") for part in path.relative_to(extracted).parts):

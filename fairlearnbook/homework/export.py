@@ -11,7 +11,7 @@ from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.plugins import CsvExportPlugin
 
 from .cells import name_of, sections, variable_of
-from .collecting import QUERIES
+from .folders import folder, queries_file
 from .marking import doubt_in
 
 
@@ -43,22 +43,20 @@ class Export(CsvExportPlugin):
         chosen = zip((assignment, student), (self.assignment, self.student), strict=True)
         return all(not names or name in map(str, names) for name, names in chosen)
 
-    def _folder(self, kind: str, student: str, assignment: str) -> Path:
-        course = self.parent.coursedir
-        return Path(course.format_path(getattr(course, f"{kind}_directory"), student, assignment))
-
     def _queries(self, assignment: str) -> dict[str, list[str]]:
         """By student: the collector's doubts, and whether a sheet has yet to be marked."""
         course = self.parent.coursedir
-        record = Path(course.root, QUERIES.format(assignment))
+        record = queries_file(course, assignment)
         queries: dict[str, list[str]] = json.loads(record.read_bytes()) if record.exists() else {}
-        for folder in Path(course.root, course.submitted_directory).glob("*"):
+        for student in (
+            path.name for path in Path(course.root, course.submitted_directory).glob("*")
+        ):
             handed_in, marked = (
-                self._folder(kind, folder.name, assignment) for kind in ("submitted", "autograded")
+                folder(course, step, assignment, student) for step in ("submitted", "autograded")
             )
             if handed_in.exists() and not marked.exists():
                 reason = "the sheet is not marked: run nbgrader autograde, and read any error"
-                queries.setdefault(folder.name, []).append(reason)
+                queries.setdefault(student, []).append(reason)
         return queries
 
     def _waiting(self, gradebook: Gradebook, assignment: str, student: str) -> Iterator[str]:
@@ -67,8 +65,9 @@ class Export(CsvExportPlugin):
         except MissingEntry:
             yield "no sheet of theirs was marked"
             return
+        marked = folder(self.parent.coursedir, "autograded", assignment, student)
         for notebook in submission.notebooks:
-            path = self._folder("autograded", student, assignment) / f"{notebook.name}.ipynb"
+            path = marked / f"{notebook.name}.ipynb"
             cells = nbformat.read(path, as_version=4).cells if path.exists() else []
             waiting = {grade.name: grade for grade in notebook.grades if grade.needs_manual_grade}
             for number, cell in zip(sections(cells), cells, strict=True):

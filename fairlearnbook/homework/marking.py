@@ -12,6 +12,7 @@ from traitlets import List, Unicode
 
 from .._chapters.files import read
 from .cells import is_marked_by_hand, is_test, name_of
+from .folders import folder
 from .judging import Trial
 from .restoring import NOTES, History, is_ours, restored
 from .solutions import Solutions
@@ -38,9 +39,10 @@ class Restore(NbGraderPreprocessor):
     """Lays the notebook out as the sheet that was released, before nbgrader looks at it."""
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        course, names = course_of(self), resources["nbgrader"]
-        release = course.format_path(course.release_directory, ".", names["assignment"])
-        path = Path(release, f"{names['notebook']}.ipynb")
+        names = resources["nbgrader"]
+        path = (
+            folder(course_of(self), "release", names["assignment"]) / f"{names['notebook']}.ipynb"
+        )
         if not path.exists():
             raise FileNotFoundError(f"{path} is gone. Run nbgrader generate_assignment again.")
         sheet = read(path)
