@@ -12,6 +12,7 @@ from ...estimators.diagnostics import warn
 from ...estimators.interface import scorer_for
 from . import columns
 from .choices import match
+from .overview import PROTECTED_FEATURE
 from .rows import as_frame
 from .script import Script
 
@@ -22,7 +23,8 @@ SEVERAL = 5
 
 def predict(pipeline: Pipeline, new: Any, old: pd.DataFrame, about: pd.DataFrame) -> pd.DataFrame:
     """``old`` is the analysed table, and ``about`` has the role and the kind of its columns."""
-    rows, kinds = as_frame(new, Script()), about.loc[about["role"] == "feature", "kind"]
+    rows = as_frame(new, Script())
+    kinds = about.loc[about["role"].isin(["feature", PROTECTED_FEATURE]), "kind"]
     _check_positions(rows.columns.tolist(), about["role"])
     rows = _features(rows, kinds.index.tolist())
     numbers = kinds.index[kinds == "quantity"].tolist()

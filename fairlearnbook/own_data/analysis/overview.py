@@ -15,6 +15,7 @@ from .script import literal
 from .target import NAME_IT, Target
 from .wording import listed
 
+PROTECTED_FEATURE = "protected, and a feature"
 DEMANDS = {
     "statistical_parity": "no gap between the groups",
     "equal_opportunity": "no gap between the groups, among the rows of the positive class",
@@ -96,6 +97,7 @@ def column_table(
         | {name: f"left out: {why.partition('.')[0]}" for name, why in features.unused.items()}
         | dict.fromkeys(features.names, "feature")
         | dict.fromkeys(roles.protected, "protected")
+        | {name: PROTECTED_FEATURE for name in roles.protected if name in features.names}
         | {roles.target: "target"}
     )
     quantity = (

@@ -51,6 +51,7 @@ def analyse_table(
     settings: dict[str, Any] | None = None,
     categories: Names = (),
     quantities: Names = (),
+    use_protected: bool = False,
     combine: bool = False,
     small_groups: str = "keep",
     fewest: int = FEWEST_IN_A_GROUP,
@@ -97,6 +98,9 @@ def analyse_table(
         Columns that hold categories, though they are written as numbers.
     quantities : name, list of names or None
         Columns that hold amounts, though they have few values or are written as text.
+    use_protected : bool
+        Whether the protected columns are features too, so that the model needs them to predict.
+        This can make fairness much cheaper, but it is unlawful in many settings.
     combine : bool
         Whether to protect each combination of the protected columns' groups.
     small_groups : {"keep", "merge", "drop"}
@@ -118,6 +122,8 @@ def analyse_table(
     """
     check_count(n_splits, "n_splits")
     check_count(random_state, "random_state", least=0)
+    if use_protected not in (False, True):
+        raise ValueError(f"use_protected must be True or False; got {use_protected!r}.")
     if positive is not None and pos_label is not None:
         raise ValueError("Give positive or pos_label, and not both.")
     positive = positive if pos_label is None else [pos_label]
@@ -133,6 +139,10 @@ def analyse_table(
         y, S, id_column = aim.name, list(discrete), people.find_id(rows, roles, record)
         record.notes[:0] = overview.aims(rows, aim, discrete, criterion)
         features = _features(rows, roles, aim, discrete, id_column, record)
+        if use_protected:
+            for name in roles.protected:
+                is_quantity = not discrete.get(name, True)
+                (features.numbers if is_quantity else features.categories).append(name)
         kind, arguments = choose_estimator(
             *(estimator, aim, rows[y].nunique(), settings),
             criterion=criterion,
@@ -141,7 +151,9 @@ def analyse_table(
             random_state=random_state,
         )
 
-        whose = people.label(rows, id_column, features.names + S, script, record)
+        whose = people.label(
+            rows, id_column, list(dict.fromkeys(features.names + S)), script, record
+        )
         strata = [y] * (aim.kind != "number") + [name for name in S if discrete[name]]
         part = script.take(
             steps.deal, rows, whose, strata=strata, n_parts=n_parts, seed=random_state

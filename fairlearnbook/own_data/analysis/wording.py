@@ -23,6 +23,7 @@ FIELDS = {
     "small_groups": "Small groups",
     "fewest": "Small is below",
     "combine": "Protect combinations",
+    "use_protected": "Use protected columns as features",
     "protected": "Protected",
     "leave_out": "Leave out",
     "categories": "Categories",
