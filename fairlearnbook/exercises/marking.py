@@ -12,12 +12,26 @@ import numpy as np
 
 from ..core.checks import Array
 from ..core.subspaces import signs
+from .answers import as_array, is_blank, is_complex, real_numbers
 
 BLANK = "… Not attempted yet. Replace the three dots with your answer, and run the cell again."
+NAN_CAUSES = (
+    "The usual causes are 0/0, the square root or logarithm of a negative number, and arccos or "
+    "arcsin of a number outside [−1, 1]."
+)
+COMPLEX_CAUSES = (
+    "The usual causes are the square root of a negative number, and the eigenvalues of a matrix "
+    "that is not symmetric."
+)
 CORRECT, NOT_YET = "✓ Correct.", "✗ Not yet."
 TRIALS = 40
 #: A result within this share of the right one lacks only precision.
 NEAR = 0.02
+IN_DEGREES = "✗ That looks like degrees. Give the answer in radians: np.radians converts it."
+IN_RADIANS = "✗ That looks like radians. Give the answer in degrees: np.degrees converts it."
+#: A key does not say whether its answer is an angle. So a number is taken for one in degrees only
+#: if it agrees to one decimal, which an unrelated wrong answer rarely does.
+DEGREES_TOLERANCE = 0.06
 
 
 def direction(v: Array) -> Array:
@@ -56,13 +70,13 @@ class Value:
     share: bool = False
 
     def __post_init__(self) -> None:
-        right = _numbers(self.right)
+        right = real_numbers(self.right)
         if right is None or right.ndim > 1 or not (right.size and np.isfinite(right).all()):
             raise ValueError(f"right must be a number or a list of numbers, not {self.right!r}.")
         if not self.tol > 0:
             raise ValueError(f"tol must be above 0, not {self.tol!r}. For a count, use 0.1.")
         for hint, wrong in _mistakes(self.mistakes).items():
-            if (value := _numbers(wrong)) is None or value.shape != right.shape:
+            if (value := real_numbers(wrong)) is None or value.shape != right.shape:
                 raise ValueError(f"The mistake {hint!r} must have as many numbers as right has.")
             if _misfit(value, right, self.tol) <= 1:
                 raise ValueError(f"The mistake {hint!r} is within tol={self.tol} of right.")
@@ -77,9 +91,21 @@ class Value:
         """
         yield self.right, self.tol, CORRECT
         if self.share:
-            yield 100 * _array(self.right), 100 * self.tol, CORRECT
+            yield 100 * as_array(self.right), 100 * self.tol, CORRECT
         for hint, wrong in self.mistakes.items():
             yield wrong, self.tol, f"✗ {hint}"
+        if not self.share:
+            yield from self._wrong_units()
+
+    def _wrong_units(self) -> Iterator[tuple[Array, float, str]]:
+        """The replies to the right answer in the other unit of angle, unless that is right too."""
+        right = as_array(self.right)
+        for wrong, tol, reply in [
+            (np.radians(right), float(np.radians(self.tol)), IN_RADIANS),
+            (np.degrees(right), min(float(np.degrees(self.tol)), DEGREES_TOLERANCE), IN_DEGREES),
+        ]:
+            if _misfit(wrong, right, tol + self.tol) > 1:
+                yield wrong, tol, reply
 
     def mark(self, answer: Any) -> str:
         """Mark an answer, as ``check`` does.
@@ -94,9 +120,9 @@ class Value:
         str
             The reply. It begins with ✓ just when the answer is right.
         """
-        if reply := unfit(answer, _array(self.right).size):
+        if reply := unfit(answer, as_array(self.right).size):
             return reply
-        value = _array(answer)
+        value = as_array(real_numbers(answer))
         known, tol, reply = min(self.replies(), key=lambda each: _misfit(value, *each[:2]))
         return reply if _misfit(value, known, tol) <= 1 else f"{NOT_YET} {self.hint}".strip()
 
@@ -176,7 +202,7 @@ class Code:
         str
             The reply. It begins with ✓ just when the answer is right.
         """
-        if _is_blank(answer):
+        if is_blank(answer):
             return BLANK
         if not callable(answer):
             return "✗ Pass the function itself, with no brackets after its name."
@@ -192,7 +218,9 @@ class Code:
             return BLANK
         if any(result is None for result in results):
             return "✗ Your function returned nothing. Does it end with a return statement?"
-        reply = self._judge(trials, [_numbers(result) for result in results]).strip()
+        if any(map(is_complex, results)):
+            return f"✗ Your function returned a complex number, not a real one. {COMPLEX_CAUSES}"
+        reply = self._judge(trials, [real_numbers(result) for result in results]).strip()
         return reply if reply[0] == "✓" else f"{reply} {_about_outside_values(answer)}".strip()
 
     def _judge(self, trials: list[tuple[Any, ...]], results: list[Array | None]) -> str:
@@ -208,6 +236,9 @@ class Code:
         for hint, mistake in self.mistakes.items():
             if acts_like(mistake):
                 return f"✗ {hint}"
+        if count_nan := sum(np.isnan(value).any() for value in values):
+            found = f"NaN (not a number) on {count_nan} of the {TRIALS} inputs"
+            return f"✗ Your function returned {found}. {NAN_CAUSES}"
         expected = [np.squeeze(result) for result in _run(self.right, trials)]
         for value, wanted in zip(values, expected, strict=True):
             if value.shape != wanted.shape:
@@ -215,6 +246,9 @@ class Code:
                 return f"✗ The result has {shapes}. {self.hint}"
         if all(map(self._near, values, expected)):
             return "✗ Close on every input, but not exact. Is something rounded, or searched for?"
+        for convert, reply in [(np.radians, IN_DEGREES), (np.degrees, IN_RADIANS)]:
+            if all(map(self._near, map(convert, values), expected)):
+                return reply
         wrong = TRIALS - sum(map(self._same, values, expected))
         count = f" It is wrong on {wrong} of the {TRIALS} inputs." if wrong < TRIALS else ""
         return f"{NOT_YET}{count} {self.hint}"
@@ -233,16 +267,28 @@ class Code:
 
 
 def unfit(answer: Any, size: int | None) -> str:
-    """Why this cannot be an answer of so many numbers, if so. With None, a function will do too."""
-    if _is_blank(answer):
+    """The reply to an answer that is not ``size`` real numbers, or "" if it is.
+
+    If ``size`` is None, a function or any array of real numbers is accepted.
+    """
+    if is_blank(answer):
         return BLANK
-    value = _numbers(answer)
+    if size is None and callable(answer):
+        return ""
+    if is_complex(answer):
+        return f"✗ Your answer is complex, and the right one is real. {COMPLEX_CAUSES}"
+    value = real_numbers(answer)
+    if value is None or (size is not None and value.shape != as_array(np.zeros(size)).shape):
+        return f"✗ The answer should be {_describe(size)}."
+    if np.isnan(value).any():
+        return f"✗ Your answer contains NaN (not a number). {NAN_CAUSES}"
+    return ""
+
+
+def _describe(size: int | None) -> str:
     if size is None:
-        fits, wanted = callable(answer) or value is not None, "made of numbers"
-    else:
-        fits = value is not None and value.shape == np.squeeze(np.empty(size)).shape
-        wanted = f"a list of {size} numbers" if size > 1 else "a number"
-    return "" if fits else f"✗ The answer should be {wanted}."
+        return "made of numbers"
+    return f"a list of {size} numbers" if size > 1 else "a number"
 
 
 def _about_outside_values(function: Any) -> str:
@@ -258,7 +304,7 @@ def _about_outside_values(function: Any) -> str:
 
 
 def _misfit(value: Array, known: Any, tol: float) -> float:
-    return float(np.abs(value - _array(known)).max() / tol)
+    return float(np.abs(value - as_array(known)).max() / tol)
 
 
 def _mistakes(mistakes: Any) -> dict[str, Any]:
@@ -270,20 +316,3 @@ def _mistakes(mistakes: Any) -> dict[str, Any]:
 def _run(function: Callable[..., Any], trials: list[tuple[Any, ...]]) -> list[Any]:
     with np.errstate(all="ignore"):
         return [function(*deepcopy(arguments)) for arguments in trials]
-
-
-def _is_blank(answer: Any) -> bool:
-    parts = answer if isinstance(answer, list | tuple) else [answer]
-    return any(part is ... or part is None for part in parts)
-
-
-def _numbers(answer: Any) -> Array | None:
-    """The answer as an array. One row or column counts as a vector, and one entry as a number."""
-    try:
-        return None if np.iscomplexobj(answer) else _array(answer)
-    except (TypeError, ValueError):
-        return None
-
-
-def _array(numbers: Any) -> Array:
-    return np.squeeze(np.asarray(numbers, dtype=float))

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 import sympy as sp
 from book_files import NOTEBOOKS, cells, solutions
-from scipy.linalg import null_space, subspace_angles
+from scipy.linalg import eigvals, null_space, subspace_angles
 
 from fairlearnbook.exercises import check
 from fairlearnbook.exercises.keys import KEYS
-from fairlearnbook.exercises.marking import Value
+from fairlearnbook.exercises.marking import Code, Value
 
 
 def collect():
@@ -25,6 +25,7 @@ EXERCISES = dict(collect())
 VALUES = [name for name, key in KEYS.items() if isinstance(key, Value)]
 FORMS = {
     "list": lambda result: np.asarray(result).tolist(),
+    "complex": lambda result: np.asarray(result) * (1 + 1e-16j),
     "column": lambda result: np.asarray(result)[..., None],
     "row": lambda result: np.asarray(result)[None],
     "pandas": lambda result: pd.DataFrame(np.atleast_1d(result)),
@@ -98,6 +99,18 @@ def unit_normal(f, g, cosine):
     return (g - cosine * f) / np.sqrt(1 - cosine**2)
 
 
+def largest_correlation_by_eigenvalues(eigenvalues_of):
+    def largest(A, B):
+        product = np.linalg.solve(A.T @ A, A.T @ B) @ np.linalg.solve(B.T @ B, B.T @ A)
+        return np.sqrt(eigenvalues_of(product).max())
+
+    return largest
+
+
+def in_degrees(name):
+    return lambda *arguments: np.degrees(KEYS[name].right(*arguments))
+
+
 def share_inside(reach):
     return lambda y, mean, std, nu: np.mean(np.abs(y - mean) < reach * np.sqrt(std**2 + nu))
 
@@ -116,7 +129,17 @@ def share_inside(reach):
             lambda a, b: (b - pd.DataFrame(a).mean().values) / pd.DataFrame(a).std().values,
             "✓",
         ),
-        ("tour_cost", 14.8, "✓"),
+        ("tour_cost", 14.9, "✓"),
+        *[("tour_cost", error, "✗ Not yet. Move") for error in (0.147, 0.148, 0.15, 0.151, 14.8)],
+        ("largest_leak", largest_correlation_by_eigenvalues(np.linalg.eigvals), "✓"),
+        ("largest_leak", largest_correlation_by_eigenvalues(eigvals), "✓"),
+        ("largest_leak", lambda A, B: 0.877 + 0.1j, "✗ Your function returned a complex"),
+        ("equal_distances", 0.866 + 0.1j, "✗ Your answer is complex"),
+        ("equal_distances", np.cos(30), "✗ np.cos takes radians"),
+        ("clipped_angles", [0.35, 0.64, 0.64], "✗ That looks like radians"),
+        ("equal_distances", 50, "✗ Not yet."),  # 0.866 radians are 49.6°, but ε is no angle
+        ("angles_to_fair", in_degrees("angles_to_fair"), "✗ That looks like degrees"),
+        ("accurate_angles", in_degrees("accurate_angles"), "✗ That looks like degrees"),
         ("threshold_gap", -15, "✓"),
         ("equal_distances", sp.sqrt(3) / 2, "✓"),
         ("turn_vector", lambda f, g, a: np.cos(a) * f + np.sin(a) * unit_normal(f, g, f @ g), "✓"),
@@ -175,6 +198,57 @@ def test_a_function_that_borrows_the_chapters_numbers_is_told_so(name, source, b
 def test_nonsense_gets_a_reply_and_no_traceback(name, answer, capsys):
     check(name, answer)
     assert capsys.readouterr().out[0] in "✗…"
+
+
+@each_exercise
+def test_a_nan_is_named(name):
+    key = KEYS[name]
+    if isinstance(key, Value):
+        answer = np.full(np.shape(key.right), np.nan)
+    else:
+
+        def answer(*arguments):
+            return np.full(np.shape(key.right(*arguments)), np.nan)
+
+    assert "NaN (not a number)" in key.mark(answer)
+
+
+def test_a_nan_on_only_some_inputs_is_named_and_counted():
+    key = Code(lambda rng: (rng.normal(),), abs)
+    negative = sum(x < 0 for (x,) in key.trials())
+    assert f"NaN (not a number) on {negative} of the 40" in key.mark(lambda x: np.sqrt(x) ** 2)
+
+
+@pytest.mark.parametrize("name", ["fair_direction", "two_planes", "clipped_angles", "bump_angle"])
+def test_radians_are_named_in_each_exercise_that_asks_for_degrees(name):
+    reply = KEYS[name].mark(np.radians(KEYS[name].right).round(2))
+    assert reply.startswith("✗") and "degrees" in reply and "Not yet" not in reply
+
+
+def test_the_wrong_unit_of_angle_is_named_by_a_key_that_lists_no_mistakes():
+    assert Value(np.pi / 3).mark(60).startswith("✗ That looks like degrees")
+    assert Value(60, tol=0.5).mark(1.05).startswith("✗ That looks like radians")
+    key = Code(lambda rng: (rng.random(),), lambda cosine: np.degrees(np.arccos(cosine)))
+    assert key.mark(np.arccos).startswith("✗ That looks like radians")
+    assert Value(0).mark(0.005).startswith("✓")  # zero is the same in both units
+
+
+@pytest.mark.parametrize("name", VALUES)
+def test_the_tolerance_agrees_with_the_precision_that_the_task_asks_for(name):
+    """If a task names no precision, two decimals are enough."""
+    key, asked = KEYS[name], re.search(r"to\s+(\w+)\s+decimal", task_of(name))
+    decimals = {"one": 1, "two": 2, "three": 3, "four": 4}[asked[1]] if asked else 2
+    rounded = np.round(key.right, decimals)
+    assert key.mark(rounded).startswith("✓")
+    if asked:
+        for step in (-1, 1):
+            assert key.mark(rounded + step * 10.0**-decimals).startswith("✗")
+
+
+def task_of(name):
+    """The text from the last heading before an exercise's cell to that cell."""
+    book = "\n".join(cell.source for path in NOTEBOOKS for cell in cells(path))
+    return book[: book.index(f'check("{name}"')].rsplit("\n##", 1)[1]
 
 
 def test_a_misspelt_name_gets_the_closest():

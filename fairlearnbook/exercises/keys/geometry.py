@@ -198,6 +198,9 @@ KEYS: dict[str, Code | Value] = {
             "Your u is perpendicular to f now, but it is not of unit length.": (
                 lambda f, g, alpha: _unit(_mix(f, g - (f @ g) * f, alpha))
             ),
+            "alpha is already in radians. Do not convert it from degrees.": (
+                lambda f, g, alpha: _mix(f, _unit(g - (f @ g) * f), np.radians(alpha))
+            ),
         },
     ),
     "equal_distances": Value(
@@ -207,6 +210,7 @@ KEYS: dict[str, Code | Value] = {
             "That is halfway in ε, from σ_min to 1. Go halfway in angle.": 0.75,
             "That is the distance at the crossing, or σ_min. Which ε gets there?": 0.5,
             "That is the angle. ε is its cosine.": 30,
+            "np.cos takes radians, and you gave it degrees. Use np.radians.": np.cos(30),
         },
         tol=0.011,
     ),

@@ -41,6 +41,11 @@ KEYS: dict[str, Code | Value] = {
             "The correlation with s is r_s sin α, not sin α.": (
                 lambda theta, r_y, r_s, limit: r_y * np.cos(max(0, theta - np.arcsin(limit)))
             ),
+            "theta is already in radians. Do not convert it from degrees.": (
+                lambda theta, r_y, r_s, limit: (
+                    r_y * np.cos(max(0, np.radians(theta) - np.arcsin(limit / r_s)))
+                )
+            ),
         },
     ),
     "least_error_direction": Code(

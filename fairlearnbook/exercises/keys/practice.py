@@ -65,7 +65,7 @@ KEYS: dict[str, Code | Value] = {
             "That is the accuracy. The error is one minus it.": 0.851,
             "That is the correlation. Read the error beside it.": 0.095,
         },
-        tol=0.0025,  # a stored tour or sheet may hold an answer from the paper's exact method
+        tol=0.0006,  # the task asks for three decimals
         share=True,
     ),
     "halfway_gap": Value(
