@@ -17,13 +17,13 @@ from .estimators.diagnostics import FairnessWarning as FairnessWarning
 from .estimators.diagnostics import NewCategoryWarning as NewCategoryWarning
 from .estimators.gp import FairGPClassifier as FairGPClassifier
 from .estimators.gp import FairGPRegressor as FairGPRegressor
+from .estimators.near_copies import near_copies as near_copies
 from .estimators.ridge import FairRidgeClassifier as FairRidgeClassifier
 from .estimators.ridge import FairRidgeRegressor as FairRidgeRegressor
 from .estimators.transformer import FairKernelTransformer as FairKernelTransformer
 from .evaluation.scoring import fair_scorer as fair_scorer
 from .evaluation.tables import audit as audit
 from .evaluation.tables import tradeoff as tradeoff
-from .own_data.analysis.copies import near_copies as near_copies
 from .own_data.analysis.encoder import CategoryEncoder as CategoryEncoder
 from .own_data.analysis.result import Analysis as Analysis
 from .own_data.analysis.run import analyse_table as analyse_table

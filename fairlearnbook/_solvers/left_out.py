@@ -5,12 +5,11 @@ from scipy.linalg import block_diag
 
 from ..core.checks import Array, Codes
 from ..core.constraints import centred_on
-from ..core.contrasts import standardised
+from ..core.contrasts import Contrasts
 from ..core.criteria import ALL_ROWS
 from ..core.left_out import left_out_pairs
-from ..core.multipliers import trusted_directions
 from .features import Features
-from .left_out_sdr import Directions, find_directions
+from .left_out_sdr import Directions, find_directions, with_predictable_count
 from .pairs import NoFairDirection
 from .problem import Problem, Variable
 from .ridges import Ridges
@@ -22,9 +21,10 @@ def solve_on_left_out(
     features: Features, X: Array, person: Codes, problem: Problem, eta: float | None
 ) -> Solution:
     protected = [_protected(features, X, person, v, problem, eta) for v in problem.protected]
-    C = standardised(np.hstack(protected))
+    contrasts = Contrasts.spanning(protected, problem.trends)
+    C = contrasts.columns
     ridges, k = Ridges(features, X, np.hstack([problem.target.columns, C]), person), C.shape[1]
-    found = find_directions(ridges, problem.target, eta)
+    found = find_directions(ridges, with_predictable_count(ridges, problem.target), eta)
     eta_s = ridges.best_eta(slice(-k, None)) if eta is None else eta
 
     # The normal to a contrast is its ridge fit in the data geometry, and in the kernel's own a sum
@@ -38,9 +38,10 @@ def solve_on_left_out(
     gram = (weights.T * (ridges.variances + eta_s if by_data else 1)) @ weights
     G, N, W = np.hsplit(left_out, [d, d + k])
     with one_thread():
-        if ridges.rank - (trusted := len(trusted_directions(W, C, person)[1])) < d:  # dim 𝓕 < d
-            raise NoFairDirection.after(trusted)
-        pairs = left_out_pairs(G, N, W, C, gram, person)
+        pairs, active = left_out_pairs(G, N, W, contrasts, gram, person)
+    if ridges.rank - len(active.shares) < d:  # dim 𝓕 < d
+        raise NoFairDirection.after(len(active.shares))
+    left_out = np.hstack([G, N, active.W])
 
     ends = np.hstack([pairs.f, pairs.g])
     return Solution(
@@ -50,7 +51,6 @@ def solve_on_left_out(
         as_pairs(pairs.angles, fitted @ ends),
         as_pairs(pairs.angles, (left_out - left_out.mean(axis=0)) @ ends),
         np.array([found.eta, eta_s]),
-        ridges.freedom(min(eta_s, *found.ridges)),
     ).settled(problem.target_ranks)
 
 

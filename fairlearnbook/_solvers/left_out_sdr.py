@@ -6,11 +6,12 @@ fit with the ridge κ. That fit is the SDR direction for η = κq. So every κ n
 is chosen in this way always leaves the leading direction informative.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import linalg
 
+from ..core.active_constraints import predicted_directions
 from ..core.checks import Array
 from ..core.tolerances import SAME_NORMAL
 from .problem import Variable, too_few_directions
@@ -48,6 +49,21 @@ def find_directions(ridges: Ridges, variable: Variable, eta: float | None) -> Di
         kappas[:m] = eta * mu[::-1] / np.maximum(2 * mu[::-1] - 1, eta / ridges.stiff)
     mixtures = np.pad(mixtures, [(0, variable.columns.shape[1] - len(mixtures)), (0, 0)])
     return Directions(eta, mixtures / np.linalg.norm(mixtures, axis=0), kappas)
+
+
+def with_predictable_count(ridges: Ridges, variable: Variable) -> Variable:
+    """Return the variable, with an automatic count lowered to the directions that X can predict.
+
+    Those are the contrasts between its slices for which the leave-one-out predictions give
+    evidence, by the test that is used for protected attributes. The condition τ > 1 would not do
+    here: at a small η, directions that only fit noise meet it too.
+    """
+    if not variable.only_informative or variable.count == 1:
+        return variable
+    k = variable.contrasts.shape[1]
+    fits = ridges.fit(np.eye(ridges.V.shape[1], k), np.full(k, ridges.best_eta(slice(k))))
+    _, evidence = predicted_directions(fits.left_out, ridges.V[:, :k], ridges.person)
+    return replace(variable, count=variable.wanted(int(np.count_nonzero(evidence))))
 
 
 def _count(ridges: Ridges, M: Array, variable: Variable) -> int:

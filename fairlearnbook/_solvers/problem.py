@@ -19,9 +19,10 @@ class Variable:
     """The target or one protected attribute, on one set of rows.
 
     ``contrasts`` J has orthonormal, centred columns that span the indicators of the slices, so
-    that values f have the between-slice variance ‖Jᵀf‖²/n. ``count`` SDR directions are wanted;
-    if ``only_informative``, at most so many. Where an attribute is protected
-    whole, J spans a quantity's own values too, or under the paper's direct constraint those alone.
+    that values f have the between-slice variance ‖Jᵀf‖²/n. ``count`` SDR directions are wanted.
+    With ``only_informative``, the informative ones among them are wanted, but ``at_least`` this
+    many. Where an attribute is protected whole, J spans a quantity's own values too, or under the
+    paper's direct constraint those alone.
     """
 
     name: str
@@ -29,6 +30,7 @@ class Variable:
     contrasts: Array
     count: int
     only_informative: bool = False
+    at_least: int = 0
     quantity: Array | None = None  # a continuous y, standardised, which its slices only approximate
 
     @property
@@ -38,17 +40,24 @@ class Variable:
         return J if self.quantity is None else np.hstack([J, self.quantity])
 
     def wanted(self, n_informative: int) -> int:
-        return min(self.count, n_informative) if self.only_informative else self.count
+        """Return how many directions to keep, if this many are informative."""
+        if not self.only_informative:
+            return self.count
+        return max(min(self.count, n_informative), self.at_least)
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """One fit. ``rows`` maps each condition, and ``ALL_ROWS``, to its mask."""
+    """One fit. ``rows`` maps each condition, and ``ALL_ROWS``, to its mask.
+
+    ``trends`` holds the ranks of the numeric attributes, from ``core.contrasts.trends``.
+    """
 
     rows: dict[str, NDArray[np.bool_]]
     target: Variable
     target_ranks: NDArray[np.intp]  # the slice of y that each row is in
     protected: list[Variable]
+    trends: list[Array]
     constraint: str
     geometry: str
 

@@ -1,9 +1,11 @@
-"""``core.fair_ridge``, with the ridge fits done fast, as the two ends of a turn."""
+"""The solver of the ridge estimators: ``core.fair_ridge``, with fast ridge fits."""
 
 import numpy as np
 
 from ..core import multipliers
+from ..core.active_constraints import ActiveConstraints, select_constraints
 from ..core.checks import Array, Codes
+from ..core.contrasts import Contrasts
 from ..core.tolerances import SAME_NORMAL
 from .features import Features
 from .ridges import Ridges
@@ -16,61 +18,75 @@ def solve_ridge(
     X: Array,
     person: Codes,
     y: Array,
-    C: Array,
+    contrasts: Contrasts,
     eta: float | None,
     equalise: str,
 ) -> Solution:
-    """Find both ends of the turn. For decisions y holds 0 and 1, and each end is cut at 0."""
-    size, k = np.abs(y - y.mean()).max() if equalise == "scores" else 1.0, C.shape[1]
-    ridges = Ridges(features, X, np.column_stack([(y - y.mean()) / size, C]), person)
+    """Return the fair score f = g − λᵀw and the unconstrained score g, as one principal pair.
+
+    For decisions, y holds 0 and 1, and both scores have their threshold at 0.
+    """
+    k = contrasts.columns.shape[1]
+    scale = np.abs(y - y.mean()).max() if equalise == "scores" else 1.0
+    targets = np.column_stack([(y - y.mean()) / scale, contrasts.columns])
+    ridges = Ridges(features, X, targets, person)
     etas = [ridges.best_eta(part) if eta is None else eta for part in np.s_[:1, 1:]]
     fits = ridges.fit(np.eye(1 + k), np.repeat(etas, [1, k]))
 
-    # Each end of the turn, f and then g, is a mixture of the fits plus an offset.
+    # Each of f and g is a linear combination of the 1 + k fits, plus an offset.
+    g, W = np.hsplit(fits.left_out, [1])
     with one_thread():
+        active = select_constraints(g, W, contrasts, person)
+        left_out = np.hstack([g, active.W])
         if equalise == "scores":
-            mixture, offsets = _ends_for_scores(fits.left_out, C, person, ridges.rank)
+            coefficients, offsets = _pair_for_scores(left_out, active, ridges.rank)
         else:
-            mixture, offsets = _ends_for_decisions(fits.left_out, C, person, y)
-    ends = fits.left_out @ mixture + offsets
-    lengths = np.sqrt(np.mean(ends**2, axis=0))
+            coefficients, offsets = _pair_for_decisions(left_out, active, y)
+
+    lengths = np.sqrt(np.mean((left_out @ coefficients + offsets) ** 2, axis=0))
     lengths[lengths == 0] = 1
-    mixture, offsets, ends = mixture / lengths, offsets / lengths, ends / lengths
-    angles, weights = _angle(*ends.T), fits.weights @ mixture
+    coefficients = coefficients / lengths
+    offsets = offsets / lengths
+    values = left_out @ coefficients + offsets
+    angles = _angle(*values.T)
+    weights = fits.weights @ coefficients
     return Solution(
         features.route,
         ridges.expand(weights),
         ridges.mean @ weights - offsets,
-        as_pairs(angles, fits.fitted @ mixture + offsets),
-        as_pairs(angles, ends),
+        as_pairs(angles, fits.fitted @ coefficients + offsets),
+        as_pairs(angles, values),
         np.array(etas),
-        ridges.freedom(min(etas)),
     )
 
 
-def _ends_for_scores(left_out: Array, C: Array, person: Codes, rank: int) -> tuple[Array, Array]:
-    g, W = left_out[:, 0], left_out[:, 1:]
-    mixture = _mixture(multipliers.for_scores(g, W, C, person=person))
-    fair, free = (left_out @ mixture).std(axis=0)
-    # Nothing is left of a g that is itself a normal, as every function is if the normals are many.
-    if fair <= SAME_NORMAL * free or len(multipliers.trusted_directions(W, C, person)[1]) >= rank:
-        mixture[:, 0] = 0
-    return mixture, -left_out.mean(axis=0) @ mixture
+def _pair_for_scores(left_out: Array, active: ActiveConstraints, rank: int) -> tuple[Array, Array]:
+    """Return the coefficients of f and g, of shape (1 + k, 2), and the offsets that centre them."""
+    coefficients = _coefficients(multipliers.for_scores(left_out[:, :1], active)[:, 0])
+    fair, unconstrained = (left_out @ coefficients).std(axis=0)
+    # f is 0 if g is itself a normal of 𝓕, or if the constraints leave no dimension.
+    if fair <= SAME_NORMAL * unconstrained or len(active.shares) >= rank:
+        coefficients[:, 0] = 0
+    return coefficients, -left_out.mean(axis=0) @ coefficients
 
 
-def _ends_for_decisions(left_out: Array, C: Array, person: Codes, y: Array) -> tuple[Array, Array]:
+def _pair_for_decisions(
+    left_out: Array, active: ActiveConstraints, y: Array
+) -> tuple[Array, Array]:
+    """Return the coefficients of f and g, and the offsets that put their thresholds at 0."""
     offset = y.mean() - 0.5
-    lam = multipliers.for_decisions(left_out[:, 0] + offset, left_out[:, 1:], C, person)
-    mixture, offsets = _mixture(lam), np.array([offset, offset])
-    if np.mean((left_out @ mixture[:, 0] + offset > 0) != y) >= 0.5 - abs(offset):
-        # Giving everyone the commoner label has no gap at all, and no more error.
-        mixture[:, 0], offsets[0] = 0, 1 if offset > 0 else -1
-    return mixture, offsets
+    coefficients = _coefficients(multipliers.for_decisions(left_out[:, 0] + offset, active))
+    offsets = np.array([offset, offset])
+    if np.mean((left_out @ coefficients[:, 0] + offset > 0) != y) >= 0.5 - abs(offset):
+        # Giving everyone the majority label has no gap at all, and no more error.
+        coefficients[:, 0] = 0
+        offsets[0] = 1 if offset > 0 else -1
+    return coefficients, offsets
 
 
-def _mixture(lam: Array) -> Array:
-    """The weights of g and w in g − λᵀw, and in g."""
-    return np.column_stack([np.r_[1, -lam], np.r_[1, 0 * lam]])
+def _coefficients(lam: Array) -> Array:
+    """Return the weights of g and w in g − λᵀw, and in g, as two columns."""
+    return np.column_stack([np.r_[1, -lam], np.r_[1, np.zeros_like(lam)]])
 
 
 def _angle(f: Array, g: Array) -> Array:

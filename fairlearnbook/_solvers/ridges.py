@@ -102,10 +102,6 @@ class Ridges:
         """The functions with these weights. They have the means ``mean @ weights``."""
         return self.features.expand(self.axes @ weights)
 
-    def freedom(self, eta: float) -> float:
-        """The sum of the leverages: how many parameters a fit has, in effect."""
-        return float(np.sum(self.variances / (self.variances + eta)))
-
     def _left_out(self, Z: Array, V: Array, cross: Array, etas: Array) -> tuple[Array, Array]:
         """The left-out values, by person, row, ridge and column, and the diagonal of P.
 

@@ -23,7 +23,6 @@ class Solution:
     fitted: PrincipalPairs
     judged: PrincipalPairs
     etas: Array  # of y, and of the attributes
-    freedom: float = np.nan  # the sum of the leverages, for the loosest left-out fit
     #: For each variable that got more SDR directions than have τ > 1: how many do, and it got.
     uninformative: dict[str, tuple[int, int]] = field(default_factory=dict)
 

@@ -55,6 +55,6 @@ def _finish(
     means, etas = values.mean(axis=0), np.array([space.eta, space.eta])
     seen = as_pairs(angles, values - means)
     informative = {v: space.count_informative(v) for v in space.problem.reduced}
-    short = {v.name: (m, v.count) for v, m in informative.items() if v.wanted(m) > m}
+    short = {v.name: (m, v.wanted(m)) for v, m in informative.items() if v.wanted(m) > m}
     solution = Solution(route, functions, means, seen, seen, etas, uninformative=short)
     return solution.settled(space.problem.target_ranks)

@@ -1,6 +1,10 @@
 """What is protected, as columns: a score has no gap if it has no covariance with any of them."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
+from scipy.stats import rankdata
 
 from .checks import Array, Codes, Labels, Mask, check_directions
 from .constraints import centred_on
@@ -10,9 +14,12 @@ from .subspaces import orthonormal_basis
 
 #: Numbers may be codes for groups if there are so few of them, with so many rows each on average.
 MOST_CODES, ROWS_PER_CODE = 25, 4
-#: Each band adds a contrast, and raises the bar that ``multipliers`` sets against chance. So few
-#: rows get few bands, but at least the three that can show a hump.
+#: Each band adds a contrast, so that ``active_constraints`` needs stronger evidence for each. Small
+#: samples therefore get few bands, but at least three, which can show a peak in the middle.
 ROWS_PER_BAND, FEWEST_BANDS = 100, 3
+
+#: For each attribute's name: its values, and whether they are labels of groups.
+Attributes = dict[str, tuple[Labels, bool]]
 
 
 def names_groups(s: Labels) -> bool:
@@ -32,20 +39,54 @@ def attribute_columns(s: Labels, discrete: bool, rows: Mask, n_slices: int = 10)
     A score can have no covariance with age, and still favour the middle-aged. The slices see that.
     """
     columns = centred_columns(slices_of(s, discrete, n_slices)[rows], discrete=True)
-    return columns if discrete else np.hstack([columns, centred_columns(s[rows], discrete=False)])
+    if discrete:
+        return columns
+    quantity = centred_columns(s[rows], discrete=False)
+    return np.hstack([columns, quantity / (np.abs(quantity).max() or 1)])  # in any units
 
 
-def contrasts(attributes: dict[str, tuple[Labels, bool]], conditions: dict[str, Mask]) -> Array:
-    """Orthogonal columns C of variance 1, such that f has no gap exactly if Cᵀf = 0.
+@dataclass(frozen=True, eq=False)
+class Contrasts:
+    """The protected attributes as k columns C, such that a score f has no gap exactly if Cᵀf = 0.
 
-    ``attributes`` maps each name to the values, and to whether they are groups.
+    ``columns``, of shape (n, k), are uncorrelated and have variance 1. Each matrix in ``tests`` has
+    k rows and orthonormal columns, and picks out contrasts with which the score's correlation is
+    tested jointly. There is one for each attribute on each set of rows. A numeric attribute has a
+    second, for its trend alone, which the joint test of all its slices would often miss.
     """
-    columns = []
+
+    columns: Array
+    tests: list[Array]
+
+    @classmethod
+    def spanning(cls, blocks: list[Array], trends: list[Array]) -> Self:
+        """Return the contrasts that span the centred ``blocks``, each of shape (n, any)."""
+        C = standardised(np.hstack(blocks))
+        tests = [orthonormal_basis(C.T @ columns) for columns in blocks + trends]
+        return cls(C, [test for test in tests if test.size])
+
+
+def contrasts(attributes: Attributes, conditions: dict[str, Mask]) -> Contrasts:
+    """Return the contrasts of every attribute, within each set of rows in ``conditions``."""
+    blocks = []
     for name, (s, discrete) in attributes.items():
         for condition, rows in conditions.items():
             check_directions(1, "m", len(np.unique(s[rows])), on_rows(name, condition))
-            columns.append(centred_on(rows, attribute_columns(s, discrete, rows)))
-    return standardised(np.hstack(columns))
+            blocks.append(centred_on(rows, attribute_columns(s, discrete, rows)))
+    return Contrasts.spanning(blocks, trends(attributes, conditions))
+
+
+def trends(attributes: Attributes, conditions: dict[str, Mask]) -> list[Array]:
+    """Return the centred ranks of each numeric attribute in each set of rows, of shape (n, 1).
+
+    Ranks are used so that an outlier, or a code such as −999, does not dominate the trend.
+    """
+    return [
+        centred_on(rows, rankdata(s[rows])[:, None])
+        for s, discrete in attributes.values()
+        if not discrete
+        for rows in conditions.values()
+    ]
 
 
 def standardised(columns: Array) -> Array:

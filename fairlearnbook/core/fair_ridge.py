@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import multipliers
+from .active_constraints import select_constraints
 from .checks import (
     Array,
     as_columns,
@@ -86,13 +87,14 @@ def fair_ridge(
     C = contrasts(attributes, row_sets(y, criterion, pos_label))
 
     # 2. Fit y and the contrasts, and keep what each fit predicts for a row that it never saw.
-    g, w = best_ridge(K, target, eta), best_ridge(K, C, eta)
+    g, w = best_ridge(K, target, eta), best_ridge(K, C.columns, eta)
 
-    # 3. Choose λ so that those left-out predictions have no gap.
+    # 3. Choose λ so that those leave-one-out predictions have no gap, apart from sampling noise.
+    active = select_constraints(g.left_out, w.left_out, C)
     if equalise == "scores":
-        lam = multipliers.for_scores(g.left_out[:, 0], w.left_out, C)
+        lam = multipliers.for_scores(g.left_out, active)[:, 0]
     else:
-        lam = multipliers.for_decisions(target.mean() + g.left_out[:, 0] - 0.5, w.left_out, C)
+        lam = multipliers.for_decisions(target.mean() + g.left_out[:, 0] - 0.5, active)
 
     a = g.weights[:, 0] - w.weights @ lam
     a -= a.mean()  # the weights of the centred kernel, as weights of K

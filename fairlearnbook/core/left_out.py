@@ -1,55 +1,70 @@
-"""Theorem 1, judged on left-out rows. It is this book's, and not the paper's.
+"""Theorem 1, with the constraint imposed on leave-one-out predictions. This is not in the paper.
 
-The theorem uses 𝓕 only through the shadow of 𝓖 on it, G − NΛ, where N holds the normals. The paper
-takes Λ from the projection, which closes the gaps of the training rows. Here Λ closes those of the
-left-out rows. The pairs and the turn are then the theorem's own.
+The theorem uses 𝓕 only through the orthogonal projection of 𝓖 onto it, G − NΛ, where N holds the
+normals of 𝓕. The paper's Λ removes the gaps on the training data. Here Λ removes the gaps of the
+leave-one-out predictions. The principal pairs and the rotation are then those of the theorem.
 """
 
 import numpy as np
 
 from . import multipliers
+from .active_constraints import (
+    ActiveConstraints,
+    evidence_of_prediction,
+    predicted_directions,
+    select_constraints,
+)
 from .checks import Array, Codes
+from .contrasts import Contrasts
 from .subspaces import InnerProduct, align
 from .theorem import PrincipalPairs
 from .tolerances import NO_TURN
 
 
 def left_out_pairs(
-    G: Array, N: Array, W: Array, C: Array, gram: Array, person: Codes | None = None
-) -> PrincipalPairs:
-    """The principal pairs, as mixtures of the functions G, N and W, in that order.
+    G: Array, N: Array, W: Array, contrasts: Contrasts, gram: Array, person: Codes
+) -> tuple[PrincipalPairs, ActiveConstraints]:
+    """Return the principal pairs and the constraints that they satisfy.
 
-    G, N and W hold left-out values: of the d predictive functions, of the normal to each contrast
-    in C, and of each contrast's ridge fit. ``gram`` holds the inner products of them all.
+    The arguments hold leave-one-out values: G, of shape (n, d), of the predictive functions; N, of
+    shape (n, k), of the normal to each contrast; and W, of shape (n, k), of each contrast's ridge
+    fit. ``gram`` is the Gram matrix of these d + 2k functions, in that order, and the pairs are
+    returned as coefficients of them.
     """
-    d, space = G.shape[1], InnerProduct(gram, len(gram))
+    d = G.shape[1]
+    space = InnerProduct(gram, len(gram))
 
-    # 1. The shadow of 𝓖 that has no gap on left-out rows.
-    normals = _usable_normals(N, W, C, person)
-    Lambda = multipliers.for_scores(G, W, C, np.hstack([N, W]) @ normals, person)
+    # 1. The projection of 𝓖 whose leave-one-out values have no gap.
+    normals = _usable_normals(N, W, contrasts.columns, person)
+    active = select_constraints(G, W, contrasts, person, np.hstack([N, W]) @ normals)
+    Lambda = multipliers.for_scores(G, active, np.hstack([N, active.W]) @ normals)
     predictive, Q = space.orthonormalise(np.eye(len(gram), d))
-    shadow, P = space.orthonormalise(np.vstack([np.eye(d), -normals @ Lambda]))
+    projection, P = space.orthonormalise(np.vstack([np.eye(d), -normals @ Lambda]))
 
-    # 2. A direction of 𝓖 that is itself a normal casts no shadow. Its partner is the function 0,
-    #    on an axis of its own, at a right angle to everything.
+    # 2. A direction of 𝓖 that is itself a normal has the projection 0. Pair it with the zero
+    #    function, which gets an extra axis, orthogonal to all the others.
     lost = d - P.shape[1]
     P = np.block([[P, np.zeros((len(P), lost))], [np.zeros((lost, d - lost)), np.eye(lost)]])
-    Q, shadow = np.pad(Q, [(0, lost), (0, 0)]), np.pad(shadow, [(0, 0), (0, lost)])
+    Q = np.pad(Q, [(0, lost), (0, 0)])
+    projection = np.pad(projection, [(0, 0), (0, lost)])
 
-    # 3. Pair them, as in Theorem 1.
+    # 3. Pair the two subspaces, as in Theorem 1.
     angles, U, V = align(P, Q)
-    return PrincipalPairs(np.where(angles < NO_TURN, 0, angles), shadow @ U, predictive @ V)
+    angles = np.where(angles < NO_TURN, 0, angles)
+    return PrincipalPairs(angles, projection @ U, predictive @ V), active
 
 
-def _usable_normals(N: Array, W: Array, C: Array, person: Codes | None) -> Array:
-    """A normal for each contrast, as a mixture of N and W.
+def _usable_normals(N: Array, W: Array, C: Array, person: Codes) -> Array:
+    """Return a normal for each contrast, as coefficients of N and W, of shape (2k, k).
 
-    In the kernel's geometry a normal is a crude predictor of its contrast. It may do no better than
-    chance where the ridge fit does well, and then a huge multiple of it would be needed to close
-    the gap. So as far as a normal is not to be trusted, the ridge fit stands in for it.
+    In the kernel's inner product a normal is a kernel mean embedding, which is a crude predictor of
+    its contrast. If it hardly predicts the contrast, a huge multiple of it is needed to remove the
+    gap. So the ridge fit replaces it, to the extent that the evidence for it is weak. The ridge fit
+    also replaces it wherever the ridge fit itself is a weak predictor.
     """
-    directions, _ = multipliers.trusted_directions(W, C, person)
-    own = multipliers.trust_in(N, C, directions, person)
-    sizes = [np.linalg.norm(each @ directions, axis=0) for each in (N, W)]
-    shares = own / sizes[0], (1 - own) / sizes[1]
-    return np.vstack([directions * share @ directions.T for share in shares])
+    directions, evidence = predicted_directions(W, C, person)
+    own = np.where(evidence == 1, evidence_of_prediction(N, C, directions, person), 0)
+    size_of_N = np.linalg.norm(N @ directions, axis=0)
+    size_of_W = np.linalg.norm(W @ directions, axis=0)
+    weight_of_N = np.divide(own * size_of_W, size_of_N, out=np.zeros_like(own), where=own > 0)
+    return np.vstack([directions * weight @ directions.T for weight in (weight_of_N, 1 - own)])

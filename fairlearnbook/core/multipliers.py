@@ -1,92 +1,77 @@
-"""Where the turn stops: the λ for which g − λᵀw has no gap on left-out rows.
+"""The multipliers λ for which g − λᵀw satisfies the active constraints.
 
-Throughout, C holds the contrasts: orthogonal columns of variance 1, so that a function f has the
-gaps Cᵀf/n. W holds their left-out fits, and g is the left-out fit of y. ``person`` numbers the
-people, if some have several rows. Every estimator that is fair on left-out rows stops here.
+g and w are leave-one-out predictions of the target and of the contrasts. The notation is that of
+``active_constraints``, which decides which constraints to impose.
 """
 
 import numpy as np
 from scipy.optimize import least_squares
 from scipy.special import expit
 
-from .checks import Array, Codes
+from .active_constraints import ActiveConstraints
+from .checks import Array
 
-#: A gap in decisions may keep so many standard errors. Closing the rest would chase noise.
+#: A gap in decisions may keep this many standard errors. Removing the rest would fit noise.
 SLACK = 0.5
 
 
-def trusted_directions(W: Array, C: Array, person: Codes | None = None) -> tuple[Array, Array]:
-    """The mixtures of contrasts that X can predict, as columns, and a trust in (0, 1] for each.
+def for_scores(G: Array, active: ActiveConstraints, normals: Array | None = None) -> Array:
+    """Return Λ, of shape (k, d), such that G − NΛ has no gap in the active contrasts.
 
-    The eigenvectors depend on the span of C alone, and so on no choice of a reference group.
+    G, of shape (n, d), has a column for each direction of 𝓖. N, of shape (n, k), holds the
+    ``normals`` of 𝓕, one for each contrast. By default it is W, as in the data geometry.
+
+    A contrast with a share below 1 loses only that share of its gap. That gap is the one which is
+    left once the complete corrections have been made.
     """
-    directions = np.linalg.eigh(C.T @ W + W.T @ C)[1]
-    trust = trust_in(W, C, directions, person)
-    return directions[:, trust > 0], trust[trust > 0]
+    N = (active.W if normals is None else normals) @ active.directions
+    score_gaps = active.contrasts.T @ G
+    normal_gaps = active.contrasts.T @ N
+    complete = active.shares == 1
+    first = np.linalg.solve(normal_gaps[np.ix_(complete, complete)], score_gaps[complete])
+    kept_gaps = (1 - active.shares)[:, None] * (score_gaps - normal_gaps[:, complete] @ first)
+    return active.directions @ np.linalg.solve(normal_gaps, score_gaps - kept_gaps)
 
 
-def trust_in(W: Array, C: Array, directions: Array, person: Codes | None) -> Array:
-    """How sure we are, from 0 to 1, that each mixture of W predicts that mixture of C.
+def for_decisions(margin: Array, active: ActiveConstraints) -> Array:
+    """Return λ, of shape (k,), such that the decisions 1[margin − Wλ > 0] have no gap.
 
-    λ divides a gap by the covariance of a contrast with its fit. If X cannot predict the contrast,
-    both are chance, and λ explodes. So measure their correlation in standard errors, 1/√n each.
-    Chance can give the best of k mixtures about 1 + √k, and trust rises from there over two more.
-    A person's rows that agree in the contrast count as one.
+    The margin, of shape (n,), is P(y = 1 | x) − ½. Each gap may keep ``SLACK`` standard errors,
+    and also the part of it that its share does not cover.
     """
-    (n, k), c, w = C.shape, C @ directions, W @ directions
-    people = np.arange(n) if person is None else person
-    repeats = np.maximum([np.sum(np.bincount(people, column) ** 2) / n for column in c.T], 1)
-    spread = np.where(w.std(axis=0) > 0, w.std(axis=0), np.inf)
-    evidence = np.mean(c * w, axis=0) / spread * np.sqrt(n / repeats)
-    return np.clip((evidence - 1 - np.sqrt(k)) / 2, 0, 1)
-
-
-def for_scores(
-    G: Array, W: Array, C: Array, normals: Array | None = None, person: Codes | None = None
-) -> Array:
-    """Solve Cᵀ(G − NΛ) = 0. A direction that is trusted in part loses that part of its gap.
-
-    G holds one fit of y, or a column for each direction of 𝓖. N holds the ``normals`` of 𝓕, one
-    for each contrast. By default they are W, as they are in the data geometry.
-    """
-    directions, trust = trusted_directions(W, C, person)
-    c, N = C @ directions, (W if normals is None else normals) @ directions
-    return directions @ np.linalg.solve(c.T @ N, (c * trust).T @ G)
-
-
-def for_decisions(margin: Array, W: Array, C: Array, person: Codes | None = None) -> Array:
-    """Solve Cᵀδ = 0 for δ = 1[margin − Wλ > 0], where the margin is P(y = 1 | x) − ½.
-
-    A gap may keep its slack, and its untrusted part.
-    """
-    directions, trust = trusted_directions(W, C, person)
-    n, spread = len(C), margin.std()
-    c, w = C @ directions, W @ directions
+    n = len(margin)
+    c = active.contrasts
+    w = active.W @ active.directions
     selected = (margin > 0) - np.mean(margin > 0)
-    gaps, errors = selected @ c / n, np.std(selected[:, None] * c, axis=0) / np.sqrt(n)
-    allowed = SLACK * errors + (1 - trust) * np.abs(gaps)
+    gaps = selected @ c / n
+    errors = np.std(selected[:, None] * c, axis=0) / np.sqrt(n)
+    allowed = SLACK * errors + (1 - active.shares) * np.abs(gaps)
     if np.all(np.abs(gaps) <= allowed):
-        return np.zeros(C.shape[1])
+        return np.zeros(len(active.directions))
 
-    # A step function has no slope to follow. So smooth it, and sharpen it by stages.
-    units, solved = spread / w.std(axis=0), np.zeros(len(trust))
+    # A step function has no gradient to follow. So smooth it, and sharpen it in stages.
+    spread = margin.std()
+    units = spread / w.std(axis=0)
+    solved = np.zeros(len(gaps))
     for width in np.geomspace(0.4, 0.4 / np.sqrt(n), 5):
-        solved = _meet(margin / spread, w * units / spread, c, allowed, width, solved)
-    return directions @ (units * solved)
+        solved = _solve_smoothed(margin / spread, w * units / spread, c, allowed, width, solved)
+    return active.directions @ (units * solved)
 
 
-def _meet(margin: Array, w: Array, c: Array, allowed: Array, width: float, start: Array) -> Array:
+def _solve_smoothed(
+    margin: Array, w: Array, c: Array, allowed: Array, width: float, start: Array
+) -> Array:
     """Solve gap = allowed × sign(λ), with the threshold and the sign smoothed over this width.
 
-    So either a multiplier is 0 and its gap is allowed, or its gap has just come down to the limit.
+    At the solution, either a multiplier is 0 and its gap is allowed, or its gap is at the limit.
     """
 
-    def misses(lam: Array) -> Array:
+    def residuals(lam: Array) -> Array:
         return expit((margin - w @ lam) / width) @ c / len(c) - allowed * np.tanh(lam / width)
 
-    def slopes(lam: Array) -> Array:
-        chance = expit((margin - w @ lam) / width)
-        of_gaps = (c.T * (chance * (1 - chance))) @ w / len(c)
+    def jacobian(lam: Array) -> Array:
+        probability = expit((margin - w @ lam) / width)
+        of_gaps = (c.T * (probability * (1 - probability))) @ w / len(c)
         return -(of_gaps + np.diag(allowed * (1 - np.tanh(lam / width) ** 2))) / width
 
-    return least_squares(misses, start, slopes, method="lm").x
+    return least_squares(residuals, start, jacobian, method="lm").x

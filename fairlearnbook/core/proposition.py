@@ -2,7 +2,8 @@
 
 from numpy.typing import ArrayLike
 
-from .checks import Array, as_columns, as_symmetric
+from .checks import Array, as_symmetric
+from .rounding_errors import as_vectors
 from .subspaces import InnerProduct, complement, signs
 
 
@@ -34,7 +35,7 @@ def uncorrelated_directions(cov: ArrayLike, B: ArrayLike) -> Array:
            [ 0.8]])
     """
     variance = as_symmetric(cov, "cov")
-    directions = as_columns(B, "B", len(variance))
+    directions = as_vectors(B, "B", len(variance))
 
     # Only the span of B counts, and not a part of it along which X is constant.
     independent, _ = InnerProduct(variance, len(variance), "cov").orthonormalise(directions)

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, as_columns, as_symmetric
+from .checks import Array, as_symmetric
+from .rounding_errors import as_vectors
 from .tolerances import NEGATIVE_EIGENVALUE, SINES_BETTER_ABOVE, TIE, rounding
 
 
@@ -97,7 +98,7 @@ def orthonormal_basis(A: ArrayLike, *, gram: ArrayLike | None = None) -> Array:
     array([[0.5],
            [0.5]])
     """
-    columns = as_columns(A, "A")
+    columns = as_vectors(A, "A")
     basis, _ = InnerProduct(gram, len(columns)).orthonormalise(columns)
     return basis * signs(basis)
 
@@ -160,8 +161,8 @@ def principal_vectors(
     A: ArrayLike, B: ArrayLike, *, gram: ArrayLike | None = None
 ) -> tuple[Array, Array, Array]:
     """The canonical angles, and as columns the unit vectors in each span that make them."""
-    first = as_columns(A, "A")
-    second = as_columns(B, "B", len(first))
+    first = as_vectors(A, "A")
+    second = as_vectors(B, "B", len(first))
     space = InnerProduct(gram, len(first))
     (first, P), (second, Q) = space.orthonormalise(first), space.orthonormalise(second)
     if P.shape[1] >= Q.shape[1]:
@@ -193,6 +194,10 @@ def canonical_angles(A: ArrayLike, B: ArrayLike, *, gram: ArrayLike | None = Non
     -----
     Our angles ascend, so that their cosines descend as singular values do. Those of SciPy's
     ``subspace_angles`` descend: reverse one list before you compare them.
+
+    Rounding error does not count as a dimension. A column is ignored if its entries are below about
+    1e-10 and negligible beside the other columns, and float32 columns count as dependent if they
+    are so to float32's precision. Otherwise the lengths of the columns do not matter.
 
     Examples
     --------

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, as_columns, check_epsilon
+from .checks import Array, check_epsilon
+from .rounding_errors import as_vectors
 from .subspaces import InnerProduct, align, signs
 from .tolerances import PERPENDICULAR
 
@@ -154,8 +155,8 @@ def principal_pairs(F: ArrayLike, G: ArrayLike, *, gram: ArrayLike | None = None
     >>> 5 * pairs.f[:2, 0]
     array([3., 4.])
     """
-    fair = as_columns(F, "F")
-    predictive = as_columns(G, "G", len(fair))
+    fair = as_vectors(F, "F")
+    predictive = as_vectors(G, "G", len(fair))
     return pairs_in(InnerProduct(gram, len(fair)), fair, predictive)
 
 

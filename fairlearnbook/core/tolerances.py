@@ -1,6 +1,6 @@
 """Where the core draws the line between rounding and the real thing, and why there.
 
-Each tolerance is relative, so that a change of units changes no decision.
+Every tolerance but the last is relative, so that a change of units changes no decision.
 """
 
 import numpy as np
@@ -46,3 +46,14 @@ UNSEEN_WEIGHTS_ERROR = 1e-9
 def rounding(n: int) -> float:
     """The error that a sum of n terms can gather: the usual cut for the rank of an n×n matrix."""
     return n * EPS
+
+
+def rounding_error_range(eps: float) -> tuple[float, float]:
+    """The smallest and largest size at which a column may be a rounding error, at this precision.
+
+    Relative size alone cannot tell a rate of 0.01 beside an
+    amount of 1e14 from an error of 1e-16 beside a 1. So a column is suspected only if it has the
+    size that errors have in practice: that left by subtracting equal numbers of up to a million,
+    or by multiplying a few such errors.
+    """
+    return eps**4, 1e6 * eps

@@ -14,7 +14,8 @@ from sklearn.utils.validation import validate_data
 
 from .._solvers.memory import check_memory
 from ..core.checks import Array, Codes, Labels, Mask, as_labels, reject_missing
-from ..core.contrasts import names_groups
+from ..core.contrasts import Attributes, names_groups
+from ..core.messages import Message, Remedy
 
 LARGEST_FEATURE = 1e150  # a kernel squares its rows, and floating-point numbers end at 1.8e308
 MOST_GROUPS = 500
@@ -43,6 +44,10 @@ class Training:
     attributes: list[Attribute]
     conditions: dict[str, Mask]
     person: Codes
+
+    @property
+    def named_attributes(self) -> Attributes:
+        return {a.described: (a.values, a.discrete) for a in self.attributes}
 
 
 def read_features(estimator: BaseEstimator, X: Any, *, fitting: bool) -> Array:
@@ -151,12 +156,24 @@ def read_person(person: Any, n_rows: int) -> Codes:
     return codes
 
 
-def check_groups(labels: Labels, name: str) -> None:
+def check_groups(labels: Labels, name: str, *more_remedies: Remedy) -> None:
+    """Raise an error if a variable that is taken as groups has too many of them."""
     if (n_groups := len(np.unique(labels))) > MOST_GROUPS:
         raise ValueError(
-            f"There are {n_groups:,} groups in {name}, and at most {MOST_GROUPS} are allowed. "
-            "If it is an ID, leave it out; otherwise merge its rare groups."
+            Message(
+                f"There are {n_groups:,} groups in {name}, and at most {MOST_GROUPS} are allowed.",
+                "merge its rare groups",
+                "leave it out if it is an ID",
+                *more_remedies,
+            )
         )
+
+
+def check_attribute_groups(attribute: Attribute) -> None:
+    """Raise an error if a discrete attribute has too many groups."""
+    as_quantity = Remedy("use {} if it is a quantity", "discrete_sensitive", False)
+    remedies = [as_quantity] if attribute.values.dtype.kind in "iuf" else []
+    check_groups(attribute.values, attribute.described, *remedies)
 
 
 def _named_columns(S: Any) -> list[tuple[str, Any]]:
@@ -192,11 +209,11 @@ def per_attribute(value: Any, n_attributes: int, name: str) -> list[Any]:
     return list(value)
 
 
-def require_numbers(y: NDArray[Any], name: str) -> None:
+def require_numbers(y: NDArray[Any], name: str, advice: str) -> None:
+    """Raise an error that ends with this advice, if a squared error cannot be measured on y."""
     if y.dtype.kind not in "iufb":
         raise ValueError(
-            f"{name} must be numeric to measure a squared error. For labels, use "
-            "a classifier, or pass selected to audit."
+            f"{name} must be numeric to measure a squared error, but holds class labels. {advice}"
         )
 
 

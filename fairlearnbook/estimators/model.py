@@ -15,17 +15,27 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 from .._solvers.kernels import Kernel
 from .._solvers.solution import Solution
 from .._solvers.threads import one_thread
-from ..core.checks import Array, Labels, as_labels, check_choice, check_epsilon, check_positive
+from ..core.checks import (
+    Array,
+    Codes,
+    Labels,
+    as_labels,
+    check_choice,
+    check_epsilon,
+    check_positive,
+)
 from ..core.contrasts import names_groups
 from ..core.criteria import positive_label, row_sets
 from ..core.sdr import is_discrete
 from ..core.theorem import PrincipalPairs
 from . import inputs
 from .diagnostics import SkillWarning, warn
-from .inputs import Training
+from .group_codes import are_group_codes
+from .inputs import Attribute, Training
 from .interface import Scorer, Task
 from .kernel_settings import choose_landmarks, make_kernel
 from .outputs import Output
+from .repeated_rows import group_repeated_rows
 from .shortfalls import Verdict
 from .skill import about_skill
 
@@ -47,8 +57,10 @@ PARAMETERS = """Parameters
     eta : float or "auto"
         η, the ridge term. "auto" chooses one for y and one for the attributes, by left-out error.
     discrete_sensitive : "auto", bool or list of these
-        Whether an attribute names groups. "auto": if it is not numeric, or has at most 10 values,
-        or at most 25 that recur. Any other is protected together with its slices.
+        Whether an attribute holds labels of groups. With "auto" it does if it is not numeric, or
+        has at most 10 values, or at most 25 that recur. More whole numbers are labels too if the
+        features differ as much between neighbouring values as between distant ones. Any other
+        attribute is a quantity, which is protected together with its slices.
     n_landmarks : int, None or "auto"
         How many rows span the Nyström approximation. None is exact. "auto" is exact up to
         1,000 rows, and 500 landmarks beyond.
@@ -101,8 +113,9 @@ class FairModel(BaseEstimator):
             The protected attributes, as numbers or labels. They are required to fit, and never
             needed to predict.
         person : array-like of shape (n,) or None
-            Whose row each is, if some people have several. Rows with one label are left out
-            together, since a row is not new while its twin stays in.
+            An ID for each row, if some people have several rows. Leave-one-out validation then
+            leaves out all of a person's rows together. Copies and near copies of a row are found
+            and grouped in the same way, with or without this argument.
 
         Returns
         -------
@@ -152,15 +165,33 @@ class FairModel(BaseEstimator):
             y = column_or_1d(y, warn=True)
         self._y = self._read_target(y, as_labels(y, "y", len(X))).copy()
         positive_label(self._y, self.pos_label)
-        holds_groups = names_groups if self.fair_on == "left_out" else is_discrete
-        attributes = inputs.read_attributes(S, len(X), self.discrete_sensitive, holds_groups)
-        for attribute in (a for a in attributes if a.discrete):
-            inputs.check_groups(attribute.values, attribute.described)
+        attributes, people = self._read_attributes_and_people(X, S, person)
         groups = {a.name: np.unique(a.values) if a.discrete else None for a in attributes}
         conditions = row_sets(self._y, self.criterion, self.pos_label)
         kind = np.unique(self._y), is_classifier(self)
         self._task = Task(*kind, self.criterion, self.pos_label, groups, self.equalise)
-        return Training(X, self._y, attributes, conditions, inputs.read_person(person, len(X)))
+        return Training(X, self._y, attributes, conditions, people)
+
+    def _read_attributes_and_people(
+        self, X: Array, S: Any, person: Any
+    ) -> tuple[list[Attribute], Codes]:
+        """Return the protected attributes, and labels for the rows to leave out together."""
+        n = len(X)
+        people = inputs.read_person(person, n)
+        attributes = inputs.read_attributes(S, n, self.discrete_sensitive, is_discrete)
+        if self.fair_on == "left_out" or self.eta == "auto":  # both use leave-one-out predictions
+            people = group_repeated_rows(X, [self._y, *(a.values for a in attributes)], people)
+        if self.fair_on == "left_out":
+            attributes = inputs.read_attributes(
+                S,
+                n,
+                self.discrete_sensitive,
+                holds_groups=lambda s: names_groups(s) or are_group_codes(s, X, people),
+            )
+        for attribute in attributes:
+            if attribute.discrete:
+                inputs.check_attribute_groups(attribute)
+        return attributes, people
 
     def _fit(self, data: Training) -> None:
         chooses = isinstance(self.eta, str) and self.eta == "auto"

@@ -14,6 +14,7 @@ from ..core.gaussian_process import Posterior, gp_posterior
 from ..core.laplace import laplace_posterior
 from ..core.theorem import PrincipalPairs
 from .inputs import require_numbers
+from .several_classes import HOW_TO_SWEEP
 
 #: It takes the features on the judged rows, y, and the posterior of a nearby ε if one is known.
 Fit = Callable[[Array, Labels, Posterior | None], Posterior]
@@ -76,7 +77,7 @@ def _as_it_is(_features: Array, _y: Array, _near: object) -> Posterior:
 
 
 def _least_squares(features: Array, y: Labels, _near: object) -> Posterior:
-    require_numbers(y, "y")
+    require_numbers(y, "y", HOW_TO_SWEEP)
     slopes = np.linalg.lstsq(features, y - y.mean(dtype=float))[0]
     return Posterior(y.mean(dtype=float), slopes, np.zeros((len(slopes),) * 2), np.nan, np.nan)
 

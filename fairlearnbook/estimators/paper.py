@@ -1,7 +1,7 @@
 """What the paper's three estimators share: their parameters, and the fit of the subspaces."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 from .._solvers.features import choose_features
 from .._solvers.kernels import Kernel
 from .._solvers.left_out import reduce_alone, solve_on_left_out
+from .._solvers.pairs import NoFairDirection
+from .._solvers.problem import Problem
 from .._solvers.solution import Solution
 from .._solvers.training import solve_on_training
 from ..core.checks import Array
@@ -20,8 +22,10 @@ from .reduction import Reduction
 @dataclass(kw_only=True, eq=False, repr=False)
 class PaperModel(FairModel):
     _more_parameters = """
-    n_components : int
-        d, the dimension of the predictive subspace 𝓖 and of 𝓜. A binary y allows only 1.
+    n_components : int or "auto"
+        d, the dimension of the predictive subspace 𝓖 and of 𝓜. A target with H classes allows at
+        most H − 1. "auto" takes as many directions as the features can tell the classes apart in,
+        and one for a continuous target. It is the transformer's default; the others' is 1.
     n_protected_components : int, list of int or None
         m, for all attributes or for each. None takes all that X can predict. On the training rows
         that means the informative directions of groups, and at most one of a quantity.
@@ -57,7 +61,7 @@ class PaperModel(FairModel):
         The route that the fit took.
     """
 
-    n_components: int = 1
+    n_components: int | str = 1
     n_protected_components: int | Sequence[int | None] | None = None
     constraint: str = "within"
     geometry: str = "rkhs"
@@ -84,7 +88,26 @@ class PaperModel(FairModel):
         self, data: Training, kernel: Kernel, landmarks: Array | None, eta: float | None
     ) -> Solution:
         settings = {field.name: getattr(self, field.name) for field in fields(Reduction)}
-        X, problem = data.X, Reduction(**settings).problem(data)
+        problem = Reduction(**settings).problem(data)
+        while True:
+            try:
+                return self._solve_problem(problem, data, kernel, landmarks, eta)
+            except NoFairDirection:
+                # With few features, 𝓕 can have fewer dimensions than there are informative ones.
+                target = problem.target
+                if not target.only_informative or target.count == 1:
+                    raise
+                problem = replace(problem, target=replace(target, count=target.count - 1))
+
+    def _solve_problem(
+        self,
+        problem: Problem,
+        data: Training,
+        kernel: Kernel,
+        landmarks: Array | None,
+        eta: float | None,
+    ) -> Solution:
+        X = data.X
         if self.fair_on == "left_out":
             features = choose_features(X, kernel, landmarks)
             return solve_on_left_out(features, X, data.person, problem, eta)

@@ -11,10 +11,11 @@ from sklearn.utils.metaestimators import available_if
 
 from .._solvers.link import Link, fit_link
 from .._solvers.solution import Solution
-from ..core.checks import Array
+from ..core.checks import Array, Labels
 from ..core.messages import Message
 from . import outputs
 from .model import FairModel
+from .several_classes import HOW_TO_FIT
 
 #: The square of y's range is a variance, which must be a floating-point number with room to spare.
 LEAST_RANGE, MOST_RANGE = 1e-100, 1e100
@@ -46,10 +47,9 @@ class Regressor(RegressorMixin, FairModel):
 
     def _read_target(self, y: Any, labels: NDArray[Any]) -> NDArray[Any]:
         if labels.dtype.kind not in "iufb":
-            raise ValueError(
-                "y must be numeric for regression. For labels use FairGPClassifier or "
-                "FairRidgeClassifier."
-            )
+            several = len(np.unique(labels)) > 2
+            advice = HOW_TO_FIT if several else "Use FairGPClassifier or FairRidgeClassifier."
+            raise ValueError(f"y must be numeric for regression, but holds class labels. {advice}")
         spread = float(labels.max()) - float(labels.min())
         if spread and not LEAST_RANGE < spread < MOST_RANGE:
             raise ValueError(
@@ -142,12 +142,7 @@ class Classifier(ClassifierMixin, FairModel):
         if len(classes) == 1:
             raise ValueError("y has only one class. Give rows of both classes.")
         if len(classes) > 2:
-            continuous = labels.dtype.kind == "f" and np.any(classes % 1)
-            raise ValueError(
-                f"Only binary classification is supported. y has {len(classes)} values"
-                f"{' and looks continuous' if continuous else ''}: "
-                "merge them into two classes, or use FairGPRegressor or FairRidgeRegressor."
-            )
+            raise ValueError(f"Only binary classification is supported. {_not_binary(classes)}")
         given = np.asarray(y).ravel()[first]
         self.classes_ = classes if labels.dtype.kind in "iufb" else given
         self._target = (labels == classes[1]).astype(float)
@@ -166,3 +161,13 @@ class Classifier(ClassifierMixin, FairModel):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
+
+
+def _not_binary(values: Labels) -> str:
+    """Describe a target with these distinct values, and say how to fit a model to it."""
+    regressors = "use FairGPRegressor or FairRidgeRegressor"
+    if values.dtype.kind == "f" and np.any(values % 1):
+        return f"y has {len(values)} values and looks continuous, so {regressors}."
+    if values.dtype.kind in "iuf":
+        return f"y has {len(values)} values. If they are amounts, {regressors}. {HOW_TO_FIT}"
+    return f"y has {len(values)} classes. {HOW_TO_FIT}"

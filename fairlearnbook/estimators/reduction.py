@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._solvers.problem import Problem, Variable
-from ..core.checks import Array, Mask, check_choice, check_directions
+from ..core.checks import Array, Codes, Labels, Mask, check_choice, check_directions
 from ..core.constraints import CONSTRAINTS
-from ..core.contrasts import attribute_columns, standardised
+from ..core.contrasts import attribute_columns, standardised, trends
 from ..core.criteria import ALL_ROWS, centred_columns, on_rows
 from ..core.sdr import is_discrete, slice_labels
 from ..core.subspaces import orthonormal_basis
@@ -19,7 +19,7 @@ from .inputs import TARGET, Attribute, Training, check_groups, per_attribute
 class Reduction:
     """The parameters that say which subspaces to find. They have the estimators' names."""
 
-    n_components: int
+    n_components: int | str
     n_protected_components: int | Sequence[int | None] | None
     constraint: str
     geometry: str
@@ -31,10 +31,7 @@ class Reduction:
         check_choice(self.geometry, "geometry", ("rkhs", "data"))
         ranks = slice_labels(data.y, self.n_slices)
         check_groups(ranks, TARGET)
-        check_directions(self.n_components, "n_components", ranks.max() + 1, TARGET)
-        J = _basis(centred_columns(ranks, True))
-        quantity = None if is_discrete(data.y) else standardised(centred_columns(data.y, False))
-        target = Variable(TARGET, ALL_ROWS, J, self.n_components, quantity=quantity)
+        target = self._target(data.y, ranks)
         counts = per_attribute(
             self.n_protected_components, len(data.attributes), "n_protected_components"
         )
@@ -44,7 +41,35 @@ class Reduction:
             for condition, rows in data.conditions.items()
         ]
         rows = {ALL_ROWS: np.ones(len(ranks), dtype=bool)} | data.conditions
-        return Problem(rows, target, ranks, protected, self.constraint, self.geometry)
+        return Problem(
+            rows=rows,
+            target=target,
+            target_ranks=ranks,
+            protected=protected,
+            trends=trends(data.named_attributes, data.conditions),
+            constraint=self.constraint,
+            geometry=self.geometry,
+        )
+
+    def _target(self, y: Labels, ranks: Codes) -> Variable:
+        """Return the target, whose rows lie in the slices ``ranks``."""
+        n_slices = int(ranks.max()) + 1
+        automatic = isinstance(self.n_components, str)
+        if isinstance(self.n_components, str):
+            check_choice(self.n_components, "n_components, unless it is a number,", ["auto"])
+            count = n_slices - 1 if is_discrete(y) else 1
+        else:
+            count = self.n_components
+        check_directions(count, "n_components", n_slices, TARGET)
+        return Variable(
+            TARGET,
+            ALL_ROWS,
+            _basis(centred_columns(ranks, True)),
+            count,
+            only_informative=automatic,
+            at_least=1,
+            quantity=None if is_discrete(y) else standardised(centred_columns(y, False)),
+        )
 
     def _protected(self, a: Attribute, m: int | None, condition: str, rows: Mask) -> Variable:
         name, s = on_rows(a.described, condition), a.values[rows]

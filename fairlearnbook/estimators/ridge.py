@@ -41,8 +41,8 @@ class RidgeModel(FairModel):
     ) -> Solution:
         check_choice(self.equalise, "equalise", EQUALISE)
         check_directions(1, "d", len(np.unique(data.y)), TARGET)
-        named = {a.described: (a.values, a.discrete) for a in data.attributes}
-        C, features = contrasts(named, data.conditions), choose_features(data.X, kernel, landmarks)
+        C = contrasts(data.named_attributes, data.conditions)
+        features = choose_features(data.X, kernel, landmarks)
         return solve_ridge(features, data.X, data.person, self._target, C, eta, self.equalise)
 
 

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.neighbors import NearestNeighbors
 
 from .._solvers.solution import Solution
 from ..core.criteria import centred_columns, on_rows
@@ -26,9 +25,7 @@ MOST_CORRELATION = 0.05
 MOST_UNSEEN = 0.1  # the correlation that may hide, unremarked, in a model that made no turn
 NEAR_COPY = 0.99  # the R² of y on an attribute
 FEW_PEOPLE = 100
-N_NEIGHBOURS = 10
-NEAR_IN_X = 0.25  # of the distance to the last of those neighbours
-NEAR_IN_Y = 0.25  # standard deviations
+NO_CORRECTION = "The fit found no significant bias, so it made no correction. "
 LEAVE_OUT = Remedy("use {}", "fair_on", "left_out")
 
 
@@ -45,8 +42,6 @@ class Verdict:
     def messages(self) -> Iterator[str]:
         yield from self._about_data()
         yield from self._about_directions()
-        if self.left_out:
-            yield from self._about_copies()
         if self.settings["epsilon"] == 0:
             return
         yield from self._about_scores() if self.task.equalise == "scores" else self._about_rates()
@@ -70,12 +65,14 @@ class Verdict:
             within = Remedy("use {}", "constraint", "within")
             return Message("The pooled covariance misses this criterion.", within)
         if not self.left_out:
-            return Message("The protected directions miss it.", LEAVE_OUT)
+            return Message("The paper's protected directions do not capture all of it.", LEAVE_OUT)
         if self.settings.get("n_protected_components") is not None:
             every = Remedy("set {}None", "n_protected_components")
             return Message("The protected directions may miss it.", every)
-        weak = "The features predict the attribute too weakly, on so few rows, to remove more."
-        return Message(weak, "use more rows", "merge small groups")
+        noise = (
+            "With so few rows that could be sampling noise, so the fit did not remove all of it."
+        )
+        return Message(noise, "use more rows", "merge small groups")
 
     def _about_data(self) -> Iterator[str]:
         data = self.data
@@ -84,8 +81,8 @@ class Verdict:
             s = orthonormal_basis(centred_columns(attribute.values, attribute.discrete))
             if np.sum((s.T @ target) ** 2) > NEAR_COPY * target.shape[1]:
                 yield (
-                    f"The target is all but determined by {attribute.described}, so a model that "
-                    "is fair to it can predict nothing. Check that it is no copy of the target."
+                    f"The target is almost determined by {attribute.described}, so a model that "
+                    "is fair to it can predict nothing. Check that it is not a copy of the target."
                 )
             for condition, rows in data.conditions.items() if attribute.discrete else ():
                 groups, sizes = np.unique(attribute.values[rows], return_counts=True)
@@ -104,29 +101,8 @@ class Verdict:
                 LEAVE_OUT,
             )
 
-    def _about_copies(self) -> Iterator[str]:
-        """A row is never really left out while its copy is in. That matters if the fit is loose."""
-        X, y, person = self.data.X, self.data.y, self.data.person
-        n, freedom = len(y), self.solution.freedom
-        if freedom < n / (2 * N_NEIGHBOURS) or n <= N_NEIGHBOURS:
-            return
-        y = np.unique(y, return_inverse=True)[1] if is_discrete(y) else y.astype(float)
-        X = self.solution.functions.kernel.centred(X)
-        distances, rows = NearestNeighbors(n_neighbors=N_NEIGHBOURS).fit(X).kneighbors()
-        twins = distances < NEAR_IN_X * distances[:, [-1]]
-        twins &= np.abs(y[rows].T - y).T < NEAR_IN_Y * y.std()
-        distinct = np.sum(1 / (1 + np.sum(twins & (person[rows].T != person).T, axis=1)))
-        if distinct < 0.9 * n and freedom > distinct / 2:
-            yield Message(
-                f"About {n - distinct:,.0f} of the {n:,} rows are copies of other rows, or nearly "
-                "so. Leaving a row out leaves its copy in, so the model has memorised them, and "
-                "neither its fairness nor its confidence will hold on new rows.",
-                Remedy("say whose row each is with {}", "person"),
-                "keep one row for each person",
-            )
-
     def _about_scores(self) -> Iterator[str]:
-        rows = "left-out" if self.left_out else "training"
+        rows = "leave-one-out" if self.left_out else "training"
         for found in self.correlations:
             if found.size > max(MOST_CORRELATION, self.left_out * found.leftover):
                 left = f"a {rows} correlation of {found.size:.3f} with {found.where}"
@@ -141,11 +117,11 @@ class Verdict:
         )
         turned, luck = self.solution.judged.angles[-1] >= NO_TURN, min(2 / np.sqrt(people), 1)
         if people < FEW_PEOPLE or (not turned and luck > MOST_UNSEEN):
-            lead = "" if turned else "The fit found nothing to remove, so it made no turn. "
+            lead = "" if turned else NO_CORRECTION
             yield (
                 f"{lead}{on_rows('Fairness', condition)} is learnt from only {people} people, so "
-                f"by chance a correlation of up to {luck:.1f} can remain on new ones. Use more "
-                "rows."
+                f"sampling error can leave a correlation of up to {luck:.1f} on test data. "
+                "Use more rows."
             )
 
     def _about_rates(self) -> Iterator[str]:

@@ -1,47 +1,74 @@
-"""Whether a model predicts anything, on left-out rows. Guessing is fair too, and needs no data."""
+"""Warn if a model predicts little better than a constant does, in leave-one-out validation.
+
+A constant prediction satisfies every fairness criterion, so a user must be told when the fair model
+is one, or is no more useful than one.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 from ..core.checks import Array, Mask
 from ..core.messages import Message, Remedy
 from .interface import Task
 from .leaks import CERTAINTY
 
-TRIFLE = 0.05  # of the errors that the commoner label makes
+#: A classifier must avoid at least this share of the errors that the majority label makes.
+TRIFLE = 0.05
+#: Scores with a lower AUC do not rank the rows well enough to advise choosing another threshold.
+USEFUL_AUC = 0.65
 MORE = "use more rows or features"
 
 
-def about_skill(model: Array, free: Array, y: Array, task: Task) -> Iterator[str]:
-    """Compare the left-out scores of the model, and of the unconstrained one, with guessing."""
-    compare = Remedy("compare with {}", "epsilon", 0)
-    why = Message("What the features tell about the target is tied to the attributes.", compare)
-    if not _beats_chance(free, y):
-        why = Message("The features tell too little about it, even with no constraint.", MORE)
-    if task.classifies and not _beats_majority(model > 0, y):
-        if task.equalise == "scores" and _beats_chance(model, y):
-            own = Remedy("try a threshold of your own", "threshold")
-            why = Message("Its scores still rank the rows.", own)
-        elif task.equalise == "decisions" and not _beats_majority(free > 0, y):
-            why = Message("Nor are those of the unconstrained model.", MORE)
-        yield Message.of(
-            why,
-            lead="On left-out rows the model's labels are hardly better than giving everyone the "
-            f"commoner one, which has an error of {min(y.mean(), 1 - y.mean()):.3f}.",
+def about_skill(scores: Array, unconstrained: Array, y: Array, task: Task) -> Iterator[str]:
+    """Yield a warning if the model is constant, or predicts little better than a constant.
+
+    The arguments have the shape (n,). They hold the leave-one-out scores of the model and of the
+    unconstrained model, and the target, which for a classifier is 0 or 1.
+    """
+    if not np.ptp(scores):
+        finding = "The fitted model is constant: it gives every row the same prediction."
+    elif task.classifies and not _beats_majority(scores > 0, y):
+        finding = (
+            "In leave-one-out validation, the predicted labels are hardly better than giving every "
+            f"row the majority label, which has an error of {min(y.mean(), 1 - y.mean()):.3f}."
         )
-    elif not _beats_chance(model, y):
-        lead = "On left-out rows the model predicts the target no better than chance would."
-        yield Message.of(why, lead=lead)
+    elif not _is_correlated(scores, y):
+        finding = "In leave-one-out validation, the model predicts no better than a constant."
+    else:
+        return
+    yield Message.of(_explanation(scores, unconstrained, y, task), lead=finding)
+
+
+def _explanation(scores: Array, unconstrained: Array, y: Array, task: Task) -> Message:
+    """Return why the model predicts so little, with what the user can do about it."""
+    if task.classifies and task.equalise == "scores" and _is_correlated(scores, y):
+        auc = roc_auc_score(y, scores)
+        if auc >= USEFUL_AUC:
+            return Message(
+                f"Its scores still rank the rows, with an AUC of {auc:.2f}.",
+                Remedy("try a threshold of your own", "threshold"),
+            )
+    if not _is_correlated(unconstrained, y):
+        return Message("The features hardly predict the target, even with no constraint.", MORE)
+    if task.classifies and not _beats_majority(unconstrained > 0, y):
+        return Message("The unconstrained model's labels hardly beat the majority label.", MORE)
+    return Message(
+        "The unconstrained model does better, so the fairness constraint is the cause: what the "
+        "features reveal about the target is tied to the protected attributes.",
+        Remedy("compare with {}", "epsilon", 0),
+    )
 
 
 def _beats_majority(selected: Mask, y: Array) -> bool:
-    """By more than a standard error, over the rows on which the two disagree, and not a trifle."""
+    """Return whether the labels beat the majority label by a standard error, and by ``TRIFLE``."""
     gains = np.where(selected == y, 1, -1)[selected != (y.mean() > 0.5)]
     return bool(gains.sum() > max(np.sqrt(len(gains)), TRIFLE * min(y.sum(), np.sum(1 - y))))
 
 
-def _beats_chance(score: Array, y: Array) -> bool:
+def _is_correlated(score: Array, y: Array) -> bool:
+    """Return whether the score's correlation with y is significantly above 0."""
     if not np.ptp(score):
         return False
     return bool(np.corrcoef(score, y / np.abs(y).max())[0, 1] > CERTAINTY / np.sqrt(len(y)))

@@ -1,5 +1,7 @@
 """The fair representation itself, for any model to sit on."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -11,6 +13,7 @@ from .outputs import Output, least_squares
 from .paper import PaperModel
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class FairKernelTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, PaperModel):
     """Map rows to the d features Π(x) that span the model subspace 𝓜 of Theorem 1.
 
@@ -46,6 +49,8 @@ class FairKernelTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, P
     >>> model.with_epsilon(1).transform([[10, 1]])
     array([[1.]])
     """
+
+    n_components: int | str = "auto"
 
     transform = PaperModel.features
 

@@ -17,7 +17,7 @@ from ..core.subspaces import canonical_angles
 from ..core.theorem import PrincipalPairs
 from ..estimators.inputs import Attribute, require_numbers
 from ..estimators.interface import Scorer
-from .sweep import N_POINTS, check_known_labels
+from .sweep import AS_IN_FIT, N_POINTS, check_known_labels
 
 N_BANDS = 5  # in which a quantity is shown
 
@@ -46,7 +46,7 @@ class Spectrum:
         if self.classifies:
             check_known_labels(self._y, scorer.task)
         else:
-            require_numbers(self._y, "y_test")
+            require_numbers(self._y, "y_test", AS_IN_FIT)
         attributes = scorer.task.attributes(S, scorer.n_rows)
         conditions = [rows for rows in scorer.task.conditions(self._y).values() if rows.any()]
         self._protected = [(rows, _columns(attributes, rows)) for rows in conditions]

@@ -11,6 +11,7 @@ from ..estimators.inputs import Attribute, check_indexes, require_numbers
 from ..estimators.interface import Scorer, Task, scorer_for
 
 N_POINTS = 30
+AS_IN_FIT = "Encode y_test as y was."
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,7 @@ def sweep_with(
     if task.classifies:
         check_known_labels(labels, task)
     else:
-        require_numbers(labels, "y_test")
+        require_numbers(labels, "y_test", AS_IN_FIT)
     conditions = task.conditions(labels)
     return Sweep(task, grid, scorer.angles(grid), scores, labels, attributes, conditions)
 
@@ -71,5 +72,5 @@ def check_known_labels(y: Labels, task: Task) -> None:
     if unknown := sorted(set(np.unique(y).tolist()) - set(task.labels.tolist())):
         raise ValueError(
             f"y_test has the label(s) {unknown[:5]}, but the model knows {task.labels.tolist()}. "
-            "Encode y_test as y was."
+            + AS_IN_FIT
         )

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..core.checks import as_columns, as_labels
+from ..core.checks import Labels, as_columns, as_labels
 from ..core.criteria import row_sets, stated_positive_label
 from ..estimators.inputs import check_indexes, read_attributes, require_numbers
+from ..estimators.several_classes import HOW_TO_AUDIT
 from .measures import measure
 from .sweep import N_POINTS, Sweep, sweep
 
@@ -160,21 +161,15 @@ def audit(
         y_true=y_true, scores=scores, selected=selected, sensitive_features=sensitive_features
     )
     y = as_labels(y_true, "y_true")
+    _check_target(y, classifies=selected is not None)
     score = as_columns(as_labels(scores, "scores", len(y)), "scores")
     chance = positive = None
-    if selected is None:
-        if len(np.unique(y)) == 2:
-            raise ValueError(
-                "y_true has two classes, so audit must know who is given the positive one. Pass "
-                "selected=(predictions == positive label), such as selected=(scores > 0)."
-            )
-        require_numbers(y, "y_true")
-    else:
+    if selected is not None:
         chance = as_columns(as_labels(selected, "selected", len(y)), "selected")
-        if chance.min() < 0 or chance.max() > 1 or len(np.unique(y)) > 2:
+        if chance.min() < 0 or chance.max() > 1:
             raise ValueError(
-                "selected needs a y_true of two classes, and must be true, false or a probability "
-                "in each row. Pass selected=(predictions == positive label)."
+                "selected must be true, false or a probability in each row. Pass "
+                "selected=(predictions == positive label)."
             )
         positive = y == stated_positive_label(y, pos_label, "audit")
         if np.cov(score[:, 0], chance[:, 0], bias=True)[0, 1] < 0:  # it selects the low scores
@@ -183,6 +178,23 @@ def audit(
     conditions = row_sets(y, criterion, pos_label)
     table = measure(y, score, chance, positive, attributes, conditions, n_bootstrap, random_state)
     return table.drop(columns="model")
+
+
+def _check_target(y: Labels, *, classifies: bool) -> None:
+    """Raise an error unless ``audit`` was given two classes with decisions, or numbers without."""
+    n_values = len(np.unique(y))
+    if classifies and n_values > 2:
+        raise ValueError(
+            f"selected needs a y_true of two classes, but y_true has {n_values} values. If they "
+            f"are amounts, leave selected out. {HOW_TO_AUDIT}"
+        )
+    if not classifies and n_values == 2:
+        raise ValueError(
+            "y_true has two classes, so audit must know who is given the positive one. Pass "
+            "selected=(predictions == positive label), such as selected=(scores > 0)."
+        )
+    if not classifies:
+        require_numbers(y, "y_true", HOW_TO_AUDIT)
 
 
 def measure_sweep(

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 
 from fairlearnbook.core.criteria import centred_columns, row_sets
@@ -17,3 +18,8 @@ def test_the_classes_of_one_sample_can_mark_the_rows_of_another():
 def test_groups_become_centred_indicators_for_all_but_the_last():
     columns = centred_columns(np.array(["a", "b", "b", "c"]), discrete=True)
     assert_allclose(4 * columns, [[3, -2], [-1, 2], [-1, 2], [-1, -2]])
+
+
+def test_equal_opportunity_asks_which_word_is_the_positive_class():
+    with pytest.raises(ValueError, match=r"equal_opportunity.*pos_label to one of \['no', 'yes'\]"):
+        row_sets(np.array(["no", "yes"]), "equal_opportunity", None)

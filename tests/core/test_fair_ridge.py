@@ -8,6 +8,7 @@ from support import CRITERIA, left_out_in_earnest, masks, people, rate_gap, rbf
 
 from fairlearnbook import fair_ridge
 from fairlearnbook.core import multipliers, ridge
+from fairlearnbook.core.active_constraints import ActiveConstraints
 
 X, y, s = people(120)
 K = rbf(X)
@@ -47,13 +48,11 @@ def test_the_score_is_g_less_the_w_that_closes_each_gap_in_earnest(criterion):
     assert np.abs(lam).max() > 0.01
 
 
-@pytest.mark.parametrize(("evidence", "share"), [(1.9, 0), (2.5, 0.25), (3, 0.5), (4.1, 1)])
-def test_a_gap_closes_by_the_share_that_its_fit_is_trusted(evidence, share):
-    noise = np.random.default_rng(0).normal(size=(400, 2))
-    c, other = 20 * np.linalg.qr(noise - noise.mean(axis=0))[0].T
-    w = evidence / 20 * c + np.sqrt(1 - (evidence / 20) ** 2) * other
-    lam = multipliers.for_scores(c + other, w[:, None], c[:, None])
-    assert np.mean((c + other - lam * w) * c) == pytest.approx(1 - share)
+def decide(margin, W, C):
+    """The decisions with every constraint imposed in full."""
+    k = C.shape[1]
+    active = ActiveConstraints(np.eye(k), C, np.ones(k), W)
+    return margin - W @ multipliers.for_decisions(margin, active) > 0
 
 
 def test_no_rule_with_as_small_a_gap_has_less_error(monkeypatch):
@@ -63,7 +62,7 @@ def test_no_rule_with_as_small_a_gap_has_less_error(monkeypatch):
     w = rng.normal(size=(3000, 2))
     w = np.linalg.qr(w - w.mean(axis=0))[0] * np.sqrt(3000)
     margin = 0.1 * (w @ [1, -0.5] + rng.normal(size=3000)) - 0.05
-    selected = margin - w @ multipliers.for_decisions(margin, w, w) > 0
+    selected = decide(margin, w, w)
     best = linprog(-margin, A_eq=w.T, b_eq=[0, 0], bounds=(0, 1)).x
     assert np.mean(np.abs(selected - best)) < 0.005 < 0.1 < np.mean(np.abs((margin > 0) - best))
 
@@ -73,9 +72,22 @@ def test_decisions_keep_half_a_standard_error_of_their_gap():
     c = np.repeat([[1.0], [-1]], 2000, axis=0)
     w = np.tanh(c + rng.normal(size=(4000, 1)))
     margin = 0.2 * (w[:, 0] + rng.normal(size=4000))
-    selected = margin - w @ multipliers.for_decisions(margin, w, c) > 0
+    selected = decide(margin, w, c)
     error = np.sqrt(0.25 / 2000 + 0.25 / 2000)
     assert rate_gap(selected, c[:, 0], True) == pytest.approx(error / 2, abs=error / 5)
+
+
+def test_decisions_with_no_gap_are_left_alone():
+    c, margin = np.tile([[1.0], [-1]], (200, 1)), np.tile([0.1, 0.1, -0.1, -0.1], 100)
+    assert np.array_equal(decide(margin, c, c), margin > 0)
+
+
+def test_the_decisions_on_test_data_are_equal_and_still_useful():
+    (X, y, s), (X_new, y_new, s_new) = people(300), people(20_000, seed=1)
+    weights, intercept = fair_ridge(X @ X.T, y, s, equalise="decisions", eta=0.01)
+    selected = X_new @ X.T @ weights + intercept > 0.5
+    assert rate_gap(y_new, s_new, True) > 0.3 and rate_gap(selected, s_new, True) < 0.1
+    assert np.mean(selected == y_new) > 0.7
 
 
 @pytest.mark.parametrize(

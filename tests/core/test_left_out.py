@@ -1,11 +1,9 @@
-"""The left-out stop and its pairs, on values that are constructed."""
+"""The principal pairs under the leave-one-out constraint, on constructed values."""
 
 import numpy as np
-import pytest
 from numpy.testing import assert_allclose
 
-from fairlearnbook.core import multipliers
-from fairlearnbook.core.contrasts import slices_of
+from fairlearnbook.core.contrasts import Contrasts
 from fairlearnbook.core.left_out import left_out_pairs
 
 _noise = np.random.default_rng(0).normal(size=(400, 4))
@@ -16,11 +14,12 @@ def pairs_of(G, N, W):
     """The values of the pairs, with the covariance as the inner product."""
     blocks = [np.transpose(columns) for columns in (G, N, W)]
     values = np.hstack(blocks)
-    pairs = left_out_pairs(*blocks, c[:, None], values.T @ values / 400)
+    contrasts = Contrasts(c[:, None], [np.eye(1)])
+    pairs, _ = left_out_pairs(*blocks, contrasts, values.T @ values / 400, np.arange(400))
     return np.degrees(pairs.angles), values @ pairs.f, values @ pairs.g
 
 
-def test_one_direction_turns_to_its_shadow_and_the_other_stays():
+def test_one_direction_rotates_to_its_projection_and_the_other_stays():
     angles, f, g = pairs_of([c + u + v, c + u - v], [c], [c])
     assert_allclose(angles, [0, 45])
     assert_allclose(abs(f), abs(np.transpose([v, u])), atol=1e-12)
@@ -37,7 +36,7 @@ def test_the_ridge_fit_stands_in_for_a_normal_that_is_no_better_than_chance():
     assert_allclose(abs(f[:, 0]), abs(u - z) / 2**0.5, atol=1e-12)
 
 
-def test_a_contrast_that_nothing_predicts_turns_nothing():
+def test_an_insignificant_gap_in_a_contrast_that_nothing_predicts_is_left_alone():
     angles, f, g = pairs_of([0.1 * c + u], [0.01 * c + v], [0.01 * c + z])
     assert angles == 0
     assert_allclose(f, g, atol=1e-12)
@@ -47,26 +46,3 @@ def test_a_direction_that_is_a_normal_has_the_partner_zero():
     angles, f, _ = pairs_of([c + v, u], [c + v], [c + v])
     assert_allclose(angles, [0, 90])
     assert_allclose(abs(f), abs(np.transpose([u, 0 * u])), atol=1e-12)
-
-
-@pytest.mark.parametrize("evidence", [1.9, 3, 4.1])
-def test_four_copies_of_each_person_are_no_more_evidence_than_one(evidence):
-    w = evidence / 20 * c + np.sqrt(1 - (evidence / 20) ** 2) * u
-    rows, columns = np.repeat(np.arange(400), 4), (v + c, w[:, None], c[:, None])
-    copies = [column[rows] for column in columns]
-    expected = multipliers.for_scores(*columns)
-    assert_allclose(multipliers.for_scores(*copies, person=rows), expected)
-    assert multipliers.for_scores(*copies) == pytest.approx(20 / evidence, rel=0.11)
-
-
-@pytest.mark.parametrize(
-    ("values", "n_slices"),
-    [
-        (np.arange(300) % 25, 25),  # codes
-        (np.arange(25), 3),  # no value recurs
-        (np.arange(550) % 26, 5),
-        (np.arange(5000), 10),
-    ],
-)
-def test_a_quantity_has_a_slice_for_each_code_or_a_band_for_each_hundred_rows(values, n_slices):
-    assert slices_of(values, discrete=False).max() + 1 == n_slices

@@ -291,7 +291,7 @@ def test_a_group_of_one_row_is_named():
 @pytest.mark.parametrize("target", [y, X[:, 0]])
 @pytest.mark.parametrize("geometry", ["rkhs", "data"])
 def test_an_attribute_equal_to_the_target_is_a_warning(target, geometry):
-    assert "all but determined by" in warnings_of(y=target, S=target, geometry=geometry)[0]
+    assert "almost determined by" in warnings_of(y=target, S=target, geometry=geometry)[0]
 
 
 def test_an_epsilon_that_does_nothing_is_a_warning():

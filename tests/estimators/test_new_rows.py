@@ -177,14 +177,14 @@ def test_decisions_can_protect_a_quantity_with_a_hump():
 
 @each_classifier
 @pytest.mark.slow
-def test_four_similar_rows_of_each_person_need_person_to_be_left_out(cls):
+def test_four_similar_rows_of_each_person_are_left_out_together(cls):
     train, new = biased(250)
     person = np.repeat(np.arange(250), 4)
     X, y, s = (part[person] for part in train)
     X += 0.1 * np.random.default_rng(1).normal(size=X.shape)
-    leak, _, loss = judge(cls(), (X, y, s), new, person=person)
+    leak, _, loss = found = judge(cls(), (X, y, s), new, person=person)
     assert leak < 0.1 and loss < 0.66  # 250 people leave a correlation of about 0.06
-    assert judge(cls(), (X, y, s), new)[2] > 1
+    assert judge(cls(), (X, y, s), new) == pytest.approx(found)
 
 
 @each_classifier

@@ -5,6 +5,7 @@ import warnings
 
 import numpy as np
 import pytest
+from sklearn.metrics import roc_auc_score
 from support import PAPER, biased, correlation, people, rate_gap
 
 import fairlearnbook as fb
@@ -45,15 +46,15 @@ def test_adult_is_quiet(cls, n_train, attribute):
 def test_labels_that_are_coin_flips_are_a_warning(cls, options):
     (X, _, s), _ = biased()
     coins = np.random.default_rng(1).integers(2, size=(5, 500))
-    told = ["tell too little about it" in said(cls(**options), X, y, s) for y in coins]
+    told = ["hardly predict the target" in said(cls(**options), X, y, s) for y in coins]
     assert sum(told) >= 4  # now and then chance looks like skill
 
 
 @each_classifier
-def test_no_turn_is_a_warning_only_where_the_rows_are_too_few_to_tell(cls):
+def test_no_correction_is_a_warning_only_where_the_rows_are_too_few_to_tell(cls):
     (X, y, _), _ = biased(2000, 5)
     coin = np.arange(2000) % 2
-    assert "made no turn" in said(cls(), X[:200], y[:200], coin[:200])
+    assert "made no correction" in said(cls(), X[:200], y[:200], coin[:200])
     assert said(model := cls(), X, y, coin) == "" and model.angles_ == 0
 
 
@@ -115,23 +116,47 @@ def test_with_no_fair_predictor_the_model_guesses_and_says_why(equalise):
     s[:100], X[:100, 0] = 0, X[:100, 0] - 1.5 * s[:100]
     model = FairRidgeClassifier(equalise=equalise)
     message = said(model, X, s, s)
-    assert "hardly better than giving everyone the commoner one" in message
-    assert "tied to the attributes" in message
+    assert "tied to the protected attributes" in message
     assert model.score(X, s) == pytest.approx(1 - s.mean(), abs=0.03)
     assert np.isfinite(model.decision_function(X)).all()
     assert model.with_epsilon(0).score(X, s) > 0.75
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_a_gap_that_x_predicts_weakly_is_a_warning_on_few_rows_and_closed_on_many(seed):
-    rng = np.random.default_rng(seed)
-    s, X = rng.integers(2, size=9000), rng.normal(size=(9000, 5))
-    X[:, 0] += 0.5 * s
-    y, model = X[:, 0] + X[:, 1], FairRidgeRegressor()  # unconstrained, the correlation is 0.17
-    warned = said(model, X[:200], y[:200], s[:200])
-    assert "ore rows" in warned or correlation(model.predict(X[3000:]), s[3000:]) < 0.08
-    assert not said(model, X[:3000], y[:3000], s[:3000])
-    assert correlation(model.predict(X[3000:]), s[3000:]) < 0.06
+def test_a_correlation_that_could_be_sampling_noise_is_reported():
+    X, y, s = people(200)
+    X[:, 0] -= 1.5 * s  # X is now independent of s, apart from the shift below
+    X[:, 0] += (0.28 - np.diff([X[s == group, :2].sum(axis=1).mean() for group in (0, 1)])) * s
+    model = FairRidgeRegressor()
+    message = said(model, X, X[:, 0] + X[:, 1], s)
+    assert 1 < model.residual_correlation_ * np.sqrt(200) < 2
+    assert f"correlation of {model.residual_correlation_:.3f}" in message
+    assert "could be sampling noise" in message and "Use more rows" in message
+
+
+def test_a_model_that_falls_back_to_a_constant_says_so(adult):
+    constant = 0
+    for rows in np.arange(720).reshape(8, 90):
+        X, y, s = (part.iloc[rows] for part in (adult.X_train, adult.y_train, adult.S_train["sex"]))
+        model = FairRidgeClassifier(equalise="decisions")
+        message = said(model, X, y, s)
+        is_constant = np.ptp(model.decision_function(X)) == 0
+        assert ("The fitted model is constant" in message) == is_constant
+        assert not (is_constant and "hardly better" in message)
+        constant += is_constant
+    assert 0 < constant < 8
+
+
+@pytest.mark.parametrize(("slope", "auc", "ranks"), [(0.22, 0.56, False), (0.8, 0.70, True)])
+def test_scores_are_said_to_rank_the_rows_only_if_they_do(slope, auc, ranks):
+    """Positives are so rare that hardly any row gets the positive label."""
+    rng = np.random.default_rng(0)
+    X, s = rng.normal(size=(20_000, 2)), rng.integers(2, size=20_000)
+    y = slope * X[:, 0] + rng.logistic(size=20_000) > 3
+    model = FairRidgeClassifier(kernel="linear")
+    message = said(model, X, y, s)
+    assert roc_auc_score(y, model.decision_function(X)) == pytest.approx(auc, abs=0.02)
+    assert "hardly better than giving every row the majority label" in message
+    assert ("still rank the rows" in message) == ranks
 
 
 def test_rows_that_no_threshold_can_part_are_a_warning():
@@ -143,17 +168,6 @@ def test_rows_that_no_threshold_can_part_are_a_warning():
     message = said(model, X, y, s)
     gap = rate_gap(model.predict(X), s, True)
     assert gap < 0.05 or "Many rows have the same features" in message
-
-
-@each_classifier
-@pytest.mark.parametrize("jitter", [0, 0.1])
-def test_copies_of_rows_are_a_warning_until_their_person_is_named(cls, jitter):
-    (X, y, s), _ = biased(200)
-    again = X + jitter * np.random.default_rng(1).normal(size=X.shape)
-    twice = np.vstack([X, again]), np.tile(y, 2), np.tile(s, 2)
-    assert re.search("200 of the 400 rows are copies.*person=", said(cls(), *twice))
-    assert "copies" not in said(cls(), *twice, person=np.arange(400) % 200)
-    assert "copies" not in said(cls(kernel="linear"), *twice)
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def fit(X, y, S, **options):
 def assert_equals_literal(model, X, K, y, S, m=1):
     options = {name: getattr(model, name) for name in ("criterion", "constraint", "eta")}
     for epsilon in (0, np.cos(model.angles_[-1] / 2), 1):
-        E = mbasis(K, y, S, m, model.n_components, epsilon, **options)
+        E = mbasis(K, y, S, m, len(model.angles_), epsilon, **options)
         same_up_to_rotation(model.with_epsilon(epsilon).transform(X), K @ E, 1e-6)
 
 

@@ -90,7 +90,7 @@ def test_the_rows_of_one_person_are_left_out_together(geometry, kernel):
     model = fb.FairKernelTransformer(kernel=kernel, gamma=0.2, eta=ETA, geometry=geometry)
     model.fit(X, y, sensitive_features=s, person=[f"id {each}" for each in person])
     C = group_contrasts(y, s, "statistical_parity")
-    assert_is_the_turn(model, X, K, in_earnest(K, y, C, 1, geometry, person))
+    assert_is_the_turn(model, X, K, in_earnest(K, y, C, 2, geometry, person))
 
 
 @pytest.mark.parametrize("size", [1, 3, 300])
@@ -113,7 +113,7 @@ def test_one_protected_direction_is_that_of_algorithm_2(criterion, constraint):
         C[~R], C[R] = 0, slice_means(values[R], s[R]) - values[R].mean()
     options = {"criterion": criterion, "constraint": constraint, "n_protected_components": 1}
     model = fb.FairKernelTransformer(gamma=0.2, eta=ETA, **options).fit(X, y, sensitive_features=s)
-    assert_is_the_turn(model, X, K, in_earnest(K, y, C, 1, "rkhs"))
+    assert_is_the_turn(model, X, K, in_earnest(K, y, C, 2, "rkhs"))
 
 
 def test_the_slope_and_the_noise_are_those_of_the_left_out_feature():

@@ -14,7 +14,7 @@ from pandas.api.types import is_numeric_dtype
 from scipy.cluster.hierarchy import DisjointSet
 from sklearn.neighbors import NearestNeighbors
 
-from ...core.checks import Array, Codes
+from ..core.checks import Array, Codes
 
 N_CANDIDATES, MOST_COPIES, USUAL_STEPS = 40, 12, slice(12, 20)
 N_SAMPLED = 2000  # rows are enough to see a step
@@ -50,14 +50,26 @@ def near_copies(rows: pd.DataFrame) -> pd.Series:
     >>> fb.near_copies(rows.iloc[[0, 0, *range(1, 100)]]).head(4).tolist()
     [0, 0, 1, 2]
     """
-    columns, n = [_Column.of(column) for _, column in rows.items()], len(rows)
-    rare = np.flatnonzero(np.log(n) + sum(c.log_shares for c in columns) < np.log(RARE))
-    first = np.arange(n)
-    twins = pd.Series(rare).groupby([column.low[rare] for column in columns])
-    first[rare] = twins.transform("first")
+    columns = [_Column.of(column) for _, column in rows.items()]
+    rare = _rare_rows(columns)
+    first = np.arange(len(rows))
+    equal_rows = pd.Series(rare).groupby([column.low[rare] for column in columns])
+    first[rare] = equal_rows.transform("first")
     if len(rare) > N_CANDIDATES:
         first = _joined(first, *_links(columns, rare))
     return pd.Series(pd.factorize(first)[0], rows.index)
+
+
+def exact_copies(X: Array) -> Codes:
+    """Label the rows of a matrix as ``near_copies`` does, but only equal rows share a label."""
+    rows = np.ascontiguousarray(X).view(np.dtype((np.void, X.itemsize * X.shape[1])))[:, 0]
+    _, first, labels = np.unique(rows, return_index=True, return_inverse=True)
+    if len(first) == len(X):
+        return np.arange(len(X))
+    rare = _rare_rows([_Column.of(pd.Series(column)) for column in X.T])
+    representative = np.arange(len(X))
+    representative[rare] = first[labels[rare]]
+    return np.unique(representative, return_inverse=True)[1]
 
 
 @dataclass(frozen=True)
@@ -94,6 +106,12 @@ class _Column:
         return np.log(alike / (high - low))
 
 
+def _rare_rows(columns: list[_Column]) -> Codes:
+    """Return the rows that would be unlikely to occur twice if the columns were independent."""
+    log_probabilities = sum(column.log_shares for column in columns)
+    return np.flatnonzero(np.log(len(columns[0].low)) + log_probabilities < np.log(RARE))
+
+
 def _links(columns: list[_Column], rare: Codes) -> tuple[list[tuple[int, int]], int]:
     """The rows that are each other's neighbours, closest first, and a person's most rows."""
     points = np.hstack([column.coordinates for column in columns], dtype=np.float32)
@@ -101,7 +119,7 @@ def _links(columns: list[_Column], rare: Codes) -> tuple[list[tuple[int, int]], 
 
     def nearest(rows: Codes) -> tuple[Codes, Array]:
         others = search.kneighbors(points[rows], return_distance=False)
-        far = np.sum([column.distances(rows, others) for column in columns], axis=0)
+        far = np.asarray(sum(column.distances(rows, others) for column in columns))
         order = np.argsort(np.where(others == rows[:, None], -1, far), axis=1)[:, 1:]
         return np.take_along_axis(others, order, 1), np.take_along_axis(far, order, 1)
 

@@ -1,0 +1,216 @@
+"""Decide which fairness constraints to impose, from leave-one-out predictions.
+
+The fair score is g − λw, where g predicts the target, w predicts a contrast c between the groups,
+and λ = Cov(g, c)/Cov(w, c). If the attribute is independent of the features, both covariances are
+sampling noise. Their ratio is then meaningless, and the correction would only damage the model. So
+a constraint is imposed only if there is evidence that the features carry the attribute:
+
+1. w predicts c.
+2. The score is significantly correlated with c. This finds an attribute that shifts only the
+   features that predict the target, a signal that the other features dilute in w.
+
+Evidence is measured on a scale from 0 to 1, and borderline evidence gives a partial correction. The
+model therefore changes gradually with the data.
+
+Notation: C, of shape (n, k), holds the contrasts as uncorrelated columns of variance 1. W, of shape
+(n, k), holds their leave-one-out ridge predictions, and G, of shape (n, d), those of the target. A
+direction is a unit vector v of k coefficients, and stands for the contrast Cv. The gap of a score f
+is its covariance with a contrast. ``person`` labels the rows that were left out together.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import chdtrc, ndtri
+
+from .checks import Array, Codes
+from .contrasts import Contrasts
+from .subspaces import complement, orthonormal_basis
+from .tolerances import SAME_NORMAL
+
+#: The evidence from the score's own correlation rises from 0 to 1 between these numbers of standard
+#: errors. An attribute that is independent of the features passes the first in 2% of samples, and
+#: the second in 0.5%. Lower values would cost accuracy for nothing more often. Higher values would
+#: often miss a true correlation of three standard errors.
+LEAST_Z, CONVINCING_Z = 2.3, 2.8
+
+
+@dataclass(frozen=True, eq=False)
+class ActiveConstraints:
+    """The m constraints to impose.
+
+    ``directions``, of shape (k, m), has orthonormal columns, and ``contrasts`` is C times it.
+    ``shares``, of shape (m,), is the share of each gap to remove: 1, or less on weak evidence.
+    ``W`` replaces the W that was given, from which it differs only by ``_missing_gap``.
+    """
+
+    directions: Array
+    contrasts: Array
+    shares: Array
+    W: Array
+
+
+def select_constraints(
+    G: Array,
+    W: Array,
+    contrasts: Contrasts,
+    person: Codes | None = None,
+    normals: Array | None = None,
+) -> ActiveConstraints:
+    """Return the constraints for which the leave-one-out predictions give evidence.
+
+    ``normals``, of shape (n, k), holds the function that is subtracted to remove each contrast's
+    gap. It is W by default, and may differ from W only along strongly predicted directions.
+    """
+    C = contrasts.columns
+    person = np.arange(len(C)) if person is None else person
+    normals = W if normals is None else normals
+
+    # 1. The contrasts that W predicts strongly.
+    directions, evidence = predicted_directions(W, C, person)
+    directions = directions[:, evidence == 1]
+    shares = np.ones(directions.shape[1])
+
+    # 2. The contrasts with which the corrected score is still correlated, most significant first.
+    while len(shares) < C.shape[1] and np.all(shares == 1):
+        closed = C @ directions
+        subtracted = normals @ directions
+        scores = _orthonormal_scores(G, closed, subtracted)
+        direction, z = _most_correlated_direction(scores, contrasts, person)
+        if z <= LEAST_Z:
+            break
+        direction -= directions @ (directions.T @ direction)
+        direction /= np.linalg.norm(direction)
+        contrast = C @ direction
+        w = _without_gaps(normals @ direction, closed, subtracted)
+        missing = _missing_gap(w, contrast, scores, person) * contrast
+        share = max(
+            _share_of_gap(w + missing, contrast, scores, (z - LEAST_Z) / (CONVINCING_Z - LEAST_Z)),
+            evidence_of_prediction(W, C, direction[:, None], person)[0],
+        )
+        W = W + np.outer(missing, direction)
+        normals = normals + np.outer(missing, direction)
+        directions = np.column_stack([directions, direction])
+        shares = np.append(shares, share)
+
+    # 3. Of the other contrasts, those that W predicts weakly.
+    others, evidence = predicted_directions(W, C, person, within=complement(directions))
+    directions = np.hstack([directions, others[:, evidence > 0]])
+    shares = np.concatenate([shares, evidence[evidence > 0]])
+    return ActiveConstraints(directions, C @ directions, shares, W)
+
+
+def predicted_directions(
+    W: Array, C: Array, person: Codes, within: Array | None = None
+) -> tuple[Array, Array]:
+    """Return an orthonormal basis of directions, and the strength of the evidence for each.
+
+    The basis diagonalises the symmetric part of CᵀW. So it separates the contrasts that W predicts
+    from those that it does not, whichever group was taken as the reference. It spans the
+    orthonormal columns of ``within``, which by default are all the directions.
+    """
+    within = np.eye(C.shape[1]) if within is None else within
+    covariance = C.T @ W
+    directions = within @ np.linalg.eigh(within.T @ (covariance + covariance.T) @ within)[1]
+    return directions, evidence_of_prediction(W, C, directions, person)
+
+
+def evidence_of_prediction(W: Array, C: Array, directions: Array, person: Codes) -> Array:
+    """Return, for each direction v, the evidence that Wv predicts Cv, on a scale from 0 to 1.
+
+    The correlation of the two is measured in standard errors. Sampling noise can give the best of k
+    directions about 1 + √k of them. The evidence is 0 up to there, and reaches 1 two further on.
+    """
+    n, k = C.shape
+    c = C @ directions
+    w = W @ directions
+    spread = np.where(w.std(axis=0) > 0, w.std(axis=0), np.inf)
+    inflation = np.array([_variance_inflation(column, person) for column in c.T])
+    z = np.mean(c * w, axis=0) / spread * np.sqrt(n / inflation)
+    return np.clip((z - 1 - np.sqrt(k)) / 2, 0, 1)
+
+
+def _variance_inflation(terms: Array, person: Codes) -> float:
+    """Return the cluster-robust variance of the mean of n terms, in units of 1/n, and at least 1.
+
+    It is 1 for independent terms of variance 1, and r if each person has r equal terms.
+    """
+    return max(float(np.sum(np.bincount(person, terms) ** 2)) / len(terms), 1.0)
+
+
+def _without_gaps(values: Array, contrasts: Array, normals: Array) -> Array:
+    """Subtract the linear combination of ``normals`` that leaves no gap in these contrasts."""
+    return values - normals @ np.linalg.solve(contrasts.T @ normals, contrasts.T @ values)
+
+
+def _orthonormal_scores(G: Array, contrasts: Array, normals: Array) -> Array:
+    """Return uncorrelated columns of variance 1 that span G, once its gaps are removed.
+
+    A score that the correction cancels, up to rounding error, is left out.
+    """
+    basis = orthonormal_basis(G - G.mean(axis=0))
+    corrected = _without_gaps(basis, contrasts, normals)
+    U, lengths, _ = np.linalg.svd(corrected - corrected.mean(axis=0), full_matrices=False)
+    return U[:, lengths > SAME_NORMAL] * np.sqrt(len(G))
+
+
+def _most_correlated_direction(
+    scores: Array, contrasts: Contrasts, person: Codes
+) -> tuple[Array, float]:
+    """Return the direction whose correlation with the scores is most significant, and its z-score.
+
+    Each of ``contrasts.tests`` gets a χ² test: for independent variables, n times the sum of the
+    squared correlations has one degree of freedom for each correlation. The least p-value is
+    multiplied by the number of tests (Bonferroni's correction), and converted to standard errors.
+    For one score and one binary attribute, the result is simply √n times their correlation.
+    """
+    C = contrasts.columns
+    n, k = C.shape
+    all_correlations = C.T @ scores / n
+    best = np.zeros(k)
+    least_p_value = 1.0
+    for test in contrasts.tests if scores.size else ():
+        correlations = test.T @ all_correlations
+        U, _, Vt = np.linalg.svd(correlations, full_matrices=False)
+        direction = test @ U[:, 0]
+        inflation = _variance_inflation((C @ direction) * (scores @ Vt[0]), person)
+        statistic = n * np.sum(correlations**2) / inflation
+        p_value = chdtrc(correlations.size, statistic) * len(contrasts.tests)
+        if p_value < least_p_value:
+            best = direction
+            least_p_value = p_value
+    return best, float(-ndtri(least_p_value / 2))
+
+
+def _missing_gap(w: Array, contrast: Array, scores: Array, person: Codes) -> float:
+    """Return how much to add to the estimated gap of a weak predictor w of this contrast.
+
+    Split w into its regression on the scores and a residual. Subtracting the first part only
+    rescales the scores, so it is the residual that lowers their correlation. The residual was
+    fitted to the contrast, so its expected gap on new data is not negative. Its leave-one-out gap
+    is noisy, though. A negative estimate would make the correction increase the bias, and one near
+    0 would leave nothing of the score. So the estimate is raised to one standard error, if lower.
+    """
+    n = len(w)
+    residual = w - w.mean() - scores @ (scores.T @ w) / n
+    standard_error = residual.std() * np.sqrt(_variance_inflation(contrast, person) / n)
+    return max(float(standard_error - np.mean(contrast * residual)), 0.0)
+
+
+def _share_of_gap(w: Array, contrast: Array, scores: Array, evidence: float) -> float:
+    """Return the share of the gap to remove, to lower the correlation by the share ``evidence``.
+
+    The two shares differ, because subtracting w also changes the score's variance. If w is nearly
+    parallel to the score, removing half of the gap just halves the score, at the same correlation.
+    """
+    if evidence >= 1:
+        return 1.0
+    score = scores @ (scores.T @ contrast)  # the linear combination that has all of the gap
+    correction = w * (score @ contrast) / (w @ contrast)
+
+    def excess_correlation(share: float) -> float:
+        spread = np.std(score - share * correction) / np.std(score)
+        return float((1 - share) - (1 - evidence) * spread)
+
+    return float(brentq(excess_correlation, 0, 1))

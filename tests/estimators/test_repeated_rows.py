@@ -1,0 +1,79 @@
+"""Copies of a row are left out together, and rows that are equal by coincidence are not."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.metrics import log_loss
+from support import biased
+
+import fairlearnbook as fb
+from fairlearnbook.estimators.repeated_rows import MOST_ROWS_TO_SEARCH, group_repeated_rows
+
+pytestmark = pytest.mark.filterwarnings("ignore::fairlearnbook.FairnessWarning")
+each_classifier = pytest.mark.parametrize("cls", [fb.FairGPClassifier, fb.FairRidgeClassifier])
+
+RESAMPLES = {
+    "each row twice": lambda y: np.tile(np.arange(400), 2),
+    "bootstrap": lambda y: np.random.default_rng(0).integers(400, size=400),
+    "oversampled positives": lambda y: np.r_[:400, np.repeat(np.flatnonzero(y), 2)],
+}
+
+
+def n_groups(X, *variables, person=None):
+    person = np.arange(len(X)) if person is None else person
+    return len(np.unique(group_repeated_rows(np.asarray(X, float), list(variables), person)))
+
+
+@each_classifier
+@pytest.mark.parametrize("resample", RESAMPLES)
+def test_resampled_rows_of_adult_give_the_model_that_person_gives(cls, resample, adult):
+    rows = RESAMPLES[resample](adult.y_train[:400])
+    X, y, s = (part.iloc[rows] for part in (adult.X_train, adult.y_train, adult.S_train["sex"]))
+    X_test, y_test = adult.X_test[:4000], adult.y_test[:4000]
+    found = cls().fit(X, y, sensitive_features=s)
+    told = cls().fit(X, y, sensitive_features=s, person=rows)
+    assert_allclose(found.predict_proba(X_test), told.predict_proba(X_test), atol=1e-6)
+    # Oversampling triples the odds of a positive label, which costs accuracy in any model.
+    least_accuracy, most_loss = (0.74, 0.52) if "oversampled" in resample else (0.8, 0.45)
+    assert found.score(X_test, y_test) > least_accuracy
+    assert log_loss(y_test, found.predict_proba(X_test)) < most_loss
+
+
+@pytest.mark.parametrize("cls", [fb.FairGPRegressor, fb.FairRidgeRegressor])
+@pytest.mark.parametrize("jitter", [0, 0.1])
+def test_copies_and_near_copies_are_not_memorised(cls, jitter):
+    (X, y, s), (X_test, y_test, _) = biased(200)
+    again = X + jitter * np.random.default_rng(1).normal(size=X.shape)
+    model = cls().fit(np.vstack([X, again]), np.tile(y, 2), sensitive_features=np.tile(s, 2))
+    test_error = np.mean((model.predict(X_test) - y_test) ** 2)
+    assert model.noise_variance_ == pytest.approx(test_error, rel=0.2)
+
+
+@pytest.mark.parametrize("n_features", [2, 5, 10])
+@pytest.mark.parametrize("target", ["noisy", "determined"])
+def test_rows_of_a_few_discrete_features_are_not_grouped(n_features, target):
+    rng = np.random.default_rng(0)
+    X, s = rng.integers(2, size=(1000, n_features)), rng.integers(2, size=1000)
+    y = X[:, 0] + X[:, 1] + (rng.normal(size=1000) if target == "noisy" else 0) > 1
+    assert n_groups(X, y, s) == 1000
+
+
+def test_adults_own_rows_are_not_grouped_even_if_the_attribute_is_a_feature(adult):
+    X = adult.X_train[["age", "education-num", "hours-per-week"]][:3000]
+    male = (adult.S_train["sex"] == "Male")[:3000].to_numpy()
+    y = adult.y_train[:3000].to_numpy()
+    assert X.duplicated().mean() > 0.3
+    assert n_groups(X, y, male) == n_groups(X.assign(male=male), y, male) == 3000
+
+
+def test_copies_are_found_in_a_large_table():
+    (X, y, s), _ = biased(MOST_ROWS_TO_SEARCH, 4)
+    rows = np.tile(np.arange(len(X)), 2)
+    assert n_groups(X[rows], y[rows], s[rows]) == len(X)
+
+
+def test_people_who_share_a_copied_row_are_merged():
+    (X, y, s), _ = biased(300)
+    rows = np.r_[:300, :300]
+    person = np.r_[:300, 300 + np.arange(300) // 2]  # a second person holds two of the copies
+    assert n_groups(X[rows], y[rows], s[rows], person=person) == 150
