@@ -26,12 +26,17 @@ def _is_rounding_error(A: Array, eps: float) -> Array:
 
     Such a column has the size of a rounding error, and is negligible beside every column that is
     kept. A sequence of columns that shrink by moderate steps, such as powers, is therefore kept.
+
+    Centring a constant column leaves the same error in every row, in proportion to the constant.
+    That can be far above the other columns' rounding errors, so such a column gets a wider margin.
     """
     sizes = np.abs(A).max(axis=0)
     smallest, largest = rounding_error_range(eps)
-    negligible = max(rounding(max(A.shape)), A.shape[1] * eps)
-    ordered = np.sort(sizes)
-    below_a_jump = ordered[:-1][ordered[:-1] <= negligible * ordered[1:]]
+    is_constant = np.all(A == A[0], axis=0)
+    negligible = np.where(is_constant, np.sqrt(eps), max(rounding(max(A.shape)), A.shape[1] * eps))
+    order = np.argsort(sizes)
+    smaller, larger = order[:-1], order[1:]
+    below_a_jump = sizes[smaller][sizes[smaller] <= negligible[smaller] * sizes[larger]]
     limit = below_a_jump[below_a_jump < largest].max(initial=0)
     return np.asarray((smallest < sizes) & (sizes <= limit))
 

@@ -51,9 +51,8 @@ def rounding(n: int) -> float:
 def rounding_error_range(eps: float) -> tuple[float, float]:
     """The smallest and largest size at which a column may be a rounding error, at this precision.
 
-    Relative size alone cannot tell a rate of 0.01 beside an
-    amount of 1e14 from an error of 1e-16 beside a 1. So a column is suspected only if it has the
-    size that errors have in practice: that left by subtracting equal numbers of up to a million,
-    or by multiplying a few such errors.
+    Relative size alone cannot tell a rate of 0.01 beside an amount of 1e14 from an error of 1e-16
+    beside a 1. So a column is suspected only if it has the size that errors have in practice: that
+    left by subtracting equal numbers of up to a million, or by multiplying a few such errors.
     """
     return eps**4, 1e6 * eps

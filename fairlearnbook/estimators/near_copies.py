@@ -55,9 +55,15 @@ def near_copies(rows: pd.DataFrame) -> pd.Series:
     first = np.arange(len(rows))
     equal_rows = pd.Series(rare).groupby([column.low[rare] for column in columns])
     first[rare] = equal_rows.transform("first")
-    if len(rare) > N_CANDIDATES:
-        first = _joined(first, *_links(columns, rare))
-    return pd.Series(pd.factorize(first)[0], rows.index)
+
+    # Search for near copies among the distinct rows. Exact copies in uneven numbers, as in a
+    # bootstrap sample, would make different people look like each other's copies.
+    distinct, labels = np.unique(first, return_inverse=True)
+    candidates = np.flatnonzero(np.isin(distinct, rare))
+    if len(candidates) > N_CANDIDATES:
+        columns = [_Column.of(column) for _, column in rows.iloc[distinct].items()]
+        labels = _joined(len(distinct), *_links(columns, candidates))[labels]
+    return pd.Series(pd.factorize(labels)[0], rows.index)
 
 
 def exact_copies(X: Array) -> Codes:
@@ -140,14 +146,16 @@ def _links(columns: list[_Column], rare: Codes) -> tuple[list[tuple[int, int]], 
     return [link for link in links if link in both_ways], count + 1
 
 
-def _joined(first: Codes, links: list[tuple[int, int]], most_rows: int) -> Codes:
-    """Joining two people does little harm, but a chain of likenesses must not join them all."""
+def _joined(n_rows: int, links: list[tuple[int, int]], most_rows: int) -> Codes:
+    """Return a label for each row, such that linked rows share a label.
+
+    A group may grow to twice ``most_rows``. Joining two people by mistake does little harm, but a
+    chain of similar rows must not join them all.
+    """
     if not links:
-        return first
-    people = DisjointSet(range(len(first)))
-    for row, twin in enumerate(first):
-        people.merge(row, twin)
+        return np.arange(n_rows)
+    people = DisjointSet(range(n_rows))
     for row, other in links:
         if people.subset_size(row) + people.subset_size(other) <= 2 * most_rows:
             people.merge(row, other)
-    return np.array([people[row] for row in range(len(first))])
+    return np.array([people[row] for row in range(n_rows)])

@@ -15,7 +15,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::fairlearnbook.FairnessWarning")
 NAMES = np.array(["ash", "beech", "cedar", "elm", "fir"])
 
 
-def five_classes(n, centres=2.5 * np.eye(5, 8), seed=0):
+def five_classes(n, n_informative=5, seed=0):
+    centres = 2.5 * np.eye(5, 8) * (np.arange(8) < n_informative)
     rng = np.random.default_rng(seed)
     y, s = rng.integers(5, size=n), rng.integers(2, size=n)
     X = centres[y] + rng.normal(size=(n, 8))
@@ -45,7 +46,7 @@ def test_the_papers_exact_method_also_gets_four():
 
 @pytest.mark.parametrize("n_informative", [0, 1, 2])
 def test_directions_that_the_features_cannot_predict_are_left_out(n_informative):
-    X, y, s = five_classes(600, centres=2.5 * np.eye(5, 8) * (np.arange(8) < n_informative))
+    X, y, s = five_classes(600, n_informative)
     features = fb.FairKernelTransformer().fit_transform(X, y, sensitive_features=s)
     assert features.shape[1] == max(n_informative, 1)
 
@@ -98,7 +99,7 @@ def test_the_advice_of_tradeoff_gives_an_explorer_and_a_curve():
     explorer, curve = (
         eval(code, namespace(transformer=transformer, label="elm")) for code in advice
     )
-    assert hasattr(explorer, "_repr_mimebundle_")
+    assert type(explorer).__name__ == "SpectrumExplorer"
     assert curve.query("metric == 'auc'")["value"].min() > 0.9
 
 

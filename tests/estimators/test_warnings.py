@@ -123,7 +123,7 @@ def test_with_no_fair_predictor_the_model_guesses_and_says_why(equalise):
 
 
 def test_a_correlation_that_could_be_sampling_noise_is_reported():
-    X, y, s = people(200)
+    X, _, s = people(200)
     X[:, 0] -= 1.5 * s  # X is now independent of s, apart from the shift below
     X[:, 0] += (0.28 - np.diff([X[s == group, :2].sum(axis=1).mean() for group in (0, 1)])) * s
     model = FairRidgeRegressor()

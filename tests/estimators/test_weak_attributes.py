@@ -53,7 +53,7 @@ def test_the_cost_of_that_correction_is_on_the_trade_off_curve(cls):
     (X, y, s), (X_test, y_test, s_test) = shifted(1000, 20, 0.4, seed=0)
     model = cls().fit(X, y, sensitive_features=s)
     table = fb.tradeoff(model, X_test, y_test, sensitive_features=s_test, n_bootstrap=0)
-    rmse = table.query("metric == 'rmse'")["value"].to_numpy()
+    rmse = table.query("metric == 'error'")["value"].to_numpy()
     r_squared = 1 - rmse**2 / y_test.var()
     assert r_squared[0] > 0.85 and r_squared[-1] < 0.45
     assert np.abs(np.diff(r_squared)).max() < 0.1

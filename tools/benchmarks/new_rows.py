@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from methods import Trial
 from scipy.special import expit
+from sklearn.base import is_classifier
 from sklearn.metrics import log_loss
 
 import fairlearnbook as fb
@@ -79,6 +80,53 @@ def unpredictable(kind: Any, seed: int) -> Figures:
     S = rng.choice([-1, 1], size=(7000, 2))
     X = np.column_stack([S.prod(axis=1), np.zeros(7000)]) + rng.normal(size=(7000, 2))
     return {"R² lost": lost(kind, split(2000, X, X.sum(axis=1), S))}
+
+
+def shifted(seed: int, n: int, p: int, shift: float) -> Trial:
+    """The attribute shifts the first of p features, which also predicts the target."""
+    rng = np.random.default_rng(seed)
+    s, X = rng.integers(2, size=n + 5000), rng.normal(size=(n + 5000, p))
+    X[:, 0] += shift * s
+    return split(n, X, X[:, 0] + 0.6 * X[:, 1] + 0.3 * rng.normal(size=len(s)), s)
+
+
+def weak_attribute(kind: Any, seed: int, *, n: int, p: int, shift: float) -> Figures:
+    """The test correlation in standard errors, and the R² or accuracy, at ε = 0 and ε = 1."""
+    trial = shifted(seed, n, p, shift)
+    classifies = is_classifier(kind())
+    if classifies:
+        trial.y, trial.y_test = trial.y > shift / 2, trial.y_test > shift / 2
+    model = fitted(kind, trial)
+    figures = {}
+    for epsilon in (0, 1):
+        at_epsilon = model.with_epsilon(epsilon)
+        score = (at_epsilon.decision_function if classifies else at_epsilon.predict)(trial.X_test)
+        correlation = abs(np.corrcoef(score, trial.s_test)[0, 1]) if np.ptp(score) else 0.0
+        figures[f"√n × \\|correlation\\| at ε = {epsilon}"] = np.sqrt(n) * correlation
+        quality = "accuracy" if classifies else "R²"
+        figures[f"{quality} at ε = {epsilon}"] = at_epsilon.score(trial.X_test, trial.y_test)
+    return dict(sorted(figures.items()))
+
+
+def independent_attribute(kind: Any, seed: int) -> Figures:
+    return {"R² lost": lost(kind, shifted(seed, n=600, p=3, shift=0))}
+
+
+def repeated_rows(kind: Any, seed: int, *, bootstrap: bool) -> Figures:
+    trial = adult(400, seed)
+    rows = np.random.default_rng(seed).integers(400, size=400) if bootstrap else np.r_[:400, :400]
+    trial.X, trial.y, trial.s = trial.X[rows], trial.y[rows], trial.s[rows]
+    return classified(kind, trial)
+
+
+def group_codes(kind: Any, seed: int) -> Figures:
+    """Thirty groups, coded from 1 to 30, each with a random mean in X."""
+    rng = np.random.default_rng(seed)
+    code = rng.integers(1, 31, size=23_000)
+    X = rng.normal(size=(23_000, 40)) + 0.5 * rng.normal(size=(31, 40))[code]
+    trial = split(3000, X, X[:, 0] + X[:, 1] + rng.normal(size=23_000), code)
+    score = pd.Series(fitted(kind, trial).predict(trial.X_test))
+    return {"correlation ratio": score.groupby(trial.s_test).transform("mean").std() / score.std()}
 
 
 def bands(kind: Any, seed: int) -> Figures:
@@ -152,6 +200,14 @@ def main() -> None:
     show("Protecting a coin flip", coin_attribute, CLASSIFIERS)
     show("Adult, 500 rows", lambda kind, i: classified(kind, adult(500, i)), CLASSIFIERS)
     show("Two attributes that X cannot predict", unpredictable, REGRESSORS)
+    show("An attribute that is independent of X", independent_attribute, REGRESSORS, range(200))
+    for n, p, shift in [(400, 20, 0.4), (1000, 40, 0.25)]:
+        weak = partial(weak_attribute, n=n, p=p, shift=shift)
+        show(f"A shift of {shift}, {n:,} × {p}, regression", weak, REGRESSORS, range(40))
+        show(f"A shift of {shift}, {n:,} × {p}, classification", weak, CLASSIFIERS, range(40))
+    show("Adult, 400 rows, each twice", partial(repeated_rows, bootstrap=False), CLASSIFIERS)
+    show("Adult, 400 rows, a bootstrap sample", partial(repeated_rows, bootstrap=True), CLASSIFIERS)
+    show("30 groups as integer codes", group_codes, REGRESSORS)
     show("95% bands, 500 rows", bands, REGRESSORS)
     show("d = 3, three groups, 500 rows", three_groups, TRANSFORMERS)
     show("Age, on 3,000 rows of Adult", age, CLASSIFIERS)
