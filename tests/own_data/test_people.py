@@ -43,7 +43,7 @@ def test_an_id_that_repeats_keeps_a_persons_rows_together_and_is_no_feature(name
     table = STAFF.assign(**{name: np.arange(400) % 100})
     analysis = analyse(table, **changes)
     assert set(analysis.test[name].value_counts()) == {4}
-    assert analysis.columns.loc[name, "role"] == "left out: it says whose row each is"
+    assert analysis.columns.loc[name, "role"] == "left out: it identifies people"
 
 
 def test_repeating_each_row_does_not_narrow_an_interval():
@@ -79,7 +79,7 @@ def test_an_id_is_left_out_however_it_counts(name):
     ids=["one stray", "two batches", "some rows filtered out", "named by R"],
 )
 def test_row_numbers_are_left_out_though_they_have_gaps(name, numbers):
-    pay = np.random.default_rng(0).choice(4000, size=400, replace=False)
+    pay = np.random.default_rng(0).lognormal(10, 0.5, size=400).round()
     roles = analyse(STAFF.assign(**{name: numbers}, pay=pay)).columns["role"]
     assert roles[[name, "pay"]].tolist() == ["left out: it looks like an ID", "feature"]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_hashable, is_numeric_dtype
+from pandas.api.types import is_datetime64_any_dtype, is_hashable
 from sklearn.metrics import r2_score
 from sklearn.tree import DecisionTreeRegressor
 
@@ -15,14 +15,15 @@ from ...core.sdr import MOST_DISCRETE_VALUES
 from ..reading.codes import key
 from ..reading.times import DATE
 from .choices import Record, Roles
-from .people import ID_WORD, is_named_as_id
+from .identifiers import ID_WORD, identifies_rows
+from .identifiers import is_number as is_number
 
 MOST_CATEGORIES = 50
 MOST_FEATURES = 500
 MOST_ENTRIES = 10_000_000
 NEAR_COPY = 0.8
 AS_MISSING = Remedy("read the file with that text in {}", "missing")
-COUNTER_NAME = re.compile(r"(^|[\W_])(index|key|no|nr|number|row(.?names?)?)\.?$", re.I)
+LEAVE_IT_OUT = Remedy("add it to {}", "leave_out")
 POSTAL_NAME = re.compile(r"(^|[\W_])((zip|plz|fips)([\W_]?code)?|post(al)?[\W_]?code)$", re.I)
 
 
@@ -37,10 +38,6 @@ class Features:
     @property
     def names(self) -> list[str]:
         return self.numbers + self.categories
-
-
-def is_number(column: pd.Series) -> bool:
-    return bool(is_numeric_dtype(column) and not is_bool_dtype(column))
 
 
 class Problems(ValueError):
@@ -71,33 +68,61 @@ def why_no_quantity(column: pd.Series) -> str:
     return Message(
         f"Column {column.name!r} is marked as a quantity, but has text such as "
         f"{str(words.iloc[0])!r}.",
-        "mend those cells",
+        "correct those cells",
         Remedy("read the file with another {}", "decimal"),
         AS_MISSING,
     )
 
 
 def why_unusable(column: pd.Series, marked: bool, *remedies: Remedy | str) -> str:
-    """``marked`` says that it is known to hold categories. ``remedies`` are for too many."""
-    if is_number(column) and not marked:
-        if np.isinf(column.astype(float)).any():
-            return f"Column {column.name!r} has infinite values. Mend them, or leave it out."
-        return ""
+    """Return why a column cannot be used as it is, or "" if it can.
+
+    ``marked`` says that it is known to hold categories. ``remedies`` apply if it has too many.
+    """
     values = column.dropna().astype(object)
-    numbers = pd.to_numeric(values, errors="coerce")
-    mostly_numbers = len(values) / 2 < numbers.count() < len(values)
-    if mostly_numbers and numbers.nunique() > MOST_DISCRETE_VALUES and not marked:
+    numbers = pd.to_numeric(values, errors="coerce").astype(float)
+    finite = np.isfinite(numbers)
+    if is_number(column) and not marked:
+        if finite.all():
+            return ""
         return Message(
-            f"Column {column.name!r} is mostly numbers, but also has text such as "
-            f"{values[numbers.isna()].iloc[0]!r}.",
-            "mend those cells",
+            f"Column {column.name!r} has infinite values: {numbers[~finite].iloc[0]} in "
+            f"{np.sum(~finite):,} row(s).",
+            "replace them with finite numbers or with missing values",
+        )
+    mostly_numbers = finite.mean() > 0.5 and numbers[finite].nunique() > MOST_DISCRETE_VALUES
+    if mostly_numbers and not finite.all() and not marked:
+        return Message(
+            f"Column {column.name!r} is mostly numbers, but {np.sum(~finite):,} cell(s) hold "
+            f"something other than a finite number, such as {values[~finite].iloc[0]!r}.",
+            "correct those cells",
             AS_MISSING,
-            "leave it out",
         )
     if (count := values.nunique()) > MOST_CATEGORIES:
         many = f"{count:,} different categories, and the limit is {MOST_CATEGORIES}"
+        if finite.all() and not marked:
+            remedies = (Remedy("if they are amounts, add it to {}", "quantities"), *remedies)
         return Message(f"Column {column.name!r} has {many}.", *remedies)
     return ""
+
+
+def to_keep_as_feature(column: pd.Series) -> list[Remedy]:
+    """Return the remedies that make a suspected identifier a feature, if its values allow that."""
+    remedies = []
+    if is_number(column):
+        remedies.append(Remedy("if it is a measurement, add it to {}", "quantities"))
+    if column.nunique() <= MOST_CATEGORIES:
+        remedies.append(Remedy("if it holds categories, add it to {}", "categories"))
+    return remedies
+
+
+def _question_about_identifier(column: pd.Series) -> Message:
+    return Message(
+        f"Column {column.name!r} holds whole numbers that hardly ever repeat, and that are in "
+        "order or evenly spread. Is it an identifier, such as a row number?",
+        Remedy("if so, add it to {}", "leave_out"),
+        *to_keep_as_feature(column),
+    )
 
 
 def holds_postal_codes(column: pd.Series) -> bool:
@@ -115,21 +140,27 @@ def about_codes(column: pd.Series) -> Iterator[str]:
     never_round = values.min() >= 1000 and np.mean(values % 10 == 0) < 0.5
     named = str(column.name).casefold().endswith("code") or holds_postal_codes(column)
     if named or (scattered and never_round):
+        remedy = Remedy("if it does, add it to {}", "categories")
         yield Message(
             f"{column.name!r} is used as a quantity, but may hold codes.",
-            Remedy("if it does, add it to {}", "categories"),
+            remedy if len(values) <= MOST_CATEGORIES else "if it does, use broader categories",
         )
 
 
 def choose_features(rows: pd.DataFrame, roles: Roles, record: Record) -> tuple[Features, list[str]]:
     """Sort the columns, and say what is wrong with any."""
-    features, problems = Features(), []
+    features = Features()
+    problems: list[str] = []
     for name, column in rows.items():
         marked = name in roles.categories or name in roles.quantities
-        if reason := _why_unused(column, marked, record):
+        identifier = "no" if marked or _is_date(column) else identifies_rows(column)
+        if identifier == "unclear":
+            problems.append(_question_about_identifier(column))
+            continue
+        if reason := _why_unused(column, marked, identifier == "yes", record):
             features.unused[name] = reason
             continue
-        remedies = "leave it out", Remedy("if it says whose row each is, name it in {}", "person")
+        remedies = LEAVE_IT_OUT, Remedy("if it identifies people, name it in {}", "person")
         problems.append(why_unusable(column, name in roles.categories, *remedies))
         coded = name in roles.categories or (ID_WORD.search(name) and not marked)
         quantity = is_number(column) and not coded and column.nunique() > 1
@@ -155,9 +186,13 @@ def about_copies(features: pd.DataFrame, y: pd.DataFrame) -> Iterator[str]:
     """``y`` holds the target, or an indicator for each of its classes."""
     for name, column in features.items():
         if (share := _explained(column, y)) > NEAR_COPY:
-            yield (
-                f"{name!r} alone explains {share:.0%} of the target's variance. If it is a copy of "
-                "the target, or is not known when the decision is made, leave it out."
+            yield Message(
+                f"{name!r} alone explains {share:.0%} of the target's variance.",
+                Remedy(
+                    "if it is a copy of the target, or is not known when the decision is made, "
+                    "add it to {}",
+                    "leave_out",
+                ),
             )
 
 
@@ -178,17 +213,19 @@ def about_preparation(features: Features, train: pd.DataFrame, test: pd.DataFram
             yield f"{unseen:,} held-out row(s) have a new {name!r}, which is encoded as zeros."
 
 
-def _why_unused(column: pd.Series, marked: bool, record: Record) -> str:
-    """A column that the reader has ``marked`` as one kind or the other is taken for no ID."""
+def _why_unused(column: pd.Series, marked: bool, is_identifier: bool, record: Record) -> str:
+    """Return why a column is not a feature, or "" if it is one, and record the reason.
+
+    ``marked`` says that the reader has declared the column's kind.
+    """
     ticked = column.nunique() == 1  # a box on a form: one value, or none
     if column.nunique(dropna=not ticked) < 2:
         reason = "it is constant or empty"
     elif _is_date(column) and not marked:
         reason = "it holds dates. Derive a number to use it"
-    elif _is_id(column) and not marked:
-        record.warnings.append(
-            f"{column.name!r} looks like an ID, so it is left out of the features."
-        )
+    elif is_identifier:
+        cause = f"{column.name!r} looks like an ID or a row number, so it is not used as a feature."
+        record.warnings.append(Message(cause, *to_keep_as_feature(column)))
         return "it looks like an ID"
     else:
         return ""
@@ -200,23 +237,6 @@ def _is_date(column: pd.Series) -> bool:
     if is_datetime64_any_dtype(column):
         return True
     return not is_number(column) and all(DATE.fullmatch(str(v)) for v in column.dropna().unique())
-
-
-def _is_id(column: pd.Series) -> bool:
-    """Nearly every value is different, and they are labels or counters, not measurements."""
-    values = column.dropna()
-    if is_named_as_id(column):
-        return True
-    if len(values) < 20 or values.nunique() < 0.95 * len(values):
-        return False
-    if not is_number(column):
-        digits = values.astype(str).str.isdecimal().all()  # kept as text for their zeros
-        return bool(digits or pd.to_numeric(values, errors="coerce").count() < len(values) / 2)
-    counts_rows = np.median(np.diff(np.unique(values))) == 1
-    return bool(
-        (values.astype(float) % 1 == 0).all()
-        and (counts_rows or COUNTER_NAME.search(str(column.name)))
-    )
 
 
 def _explained(column: pd.Series, y: pd.DataFrame) -> float:

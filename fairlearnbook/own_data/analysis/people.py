@@ -1,47 +1,142 @@
-"""Whose row each is. A row is not new to a model that has met another row of the same person."""
+"""Decide which rows belong to the same person, so that they are held out together.
 
-import re
+If a model is trained on one of a person's rows and tested on another, the test measures its memory.
+"""
+
+from dataclasses import dataclass
 
 import pandas as pd
 
 from ...core.messages import Message, Remedy
 from . import steps
 from .choices import Record, Roles
+from .columns import MOST_CATEGORIES, to_keep_as_feature, why_nested
+from .identifiers import (
+    FEWEST_PEOPLE,
+    FEWEST_VALUES,
+    Clustering,
+    clustering,
+    is_named_as_id,
+    label_strength,
+)
 from .script import Script
 
-#: "id" as a word anywhere in a name: id_student, ID2, personId.
-ID_WORD = re.compile(r"(?i:(^|[\W_])(uu)?id\d*($|[\W_]))|[a-z]I[dD]($|[\W_A-Z])|^(id|ID)[A-Z][a-z]")
-FEWEST_PEOPLE = 8  # two for each part. An ID with fewer values is a code for a category
+#: Numbers that look like a measurement identify people only if about half of the rows repeat one.
+#: Fewer repeats arise in other ways, as when a survey gives similar people the same weight.
+LEAST_REPEATED_SHARE = 0.45
+#: A value that holds more than this share of the rows is a category, such as a country.
+LARGEST_PERSON = 0.1
+NAME_THE_PERSON = Remedy("if it identifies people, name it in {}", "person")
 
 
-def is_named_as_id(column: pd.Series) -> bool:
-    return bool(ID_WORD.search(str(column.name))) and column.nunique() >= FEWEST_PEOPLE
+@dataclass(frozen=True)
+class PersonColumn:
+    """The column that groups the rows by person, or None, and the identifiers to leave out.
+
+    The column is not among the ``identifiers`` if it may be a measurement, such as a salary.
+    """
+
+    name: str | None = None
+    identifiers: tuple[str, ...] = ()
 
 
-def find_id(rows: pd.DataFrame, roles: Roles, record: Record) -> str | None:
-    """The reader's ``person``, or else the one ID that repeats, even if it is left out."""
+def find_person_column(rows: pd.DataFrame, roles: Roles, record: Record) -> PersonColumn:
+    """Return the reader's ``person``, or else a column whose values or name identify people.
+
+    A column that is left out of the features can still identify people. If the evidence is unclear,
+    the error asks.
+    """
     if roles.person is not None:
-        return roles.person
-    known = {roles.target, *roles.protected, *roles.categories, *roles.quantities}
-    repeating = [
+        return PersonColumn(roles.person, (roles.person,))
+    rows = rows[[name for name, column in rows.items() if not why_nested(column)]]
+    assigned = {roles.target, *roles.protected, *roles.categories, *roles.quantities}
+    evidence = {
+        name: found
+        for name, found in clustering(rows, roles.protected).items()
+        if name not in assigned
+        and (label_strength(rows[name]) == 2 or found.repeated_share >= LEAST_REPEATED_SHARE)
+    }
+    named = [
         name
         for name, column in rows.items()
-        if name not in known and is_named_as_id(column) and column.dropna().duplicated().any()
+        if name not in assigned and is_named_as_id(column) and column.nunique() < column.count()
     ]
-    as_categories = Remedy("add any that names no person to {}", "categories")
-    if len(repeating) > 1:
-        cause = f"The IDs {repeating} all repeat. Which says whose row each is?"
-        raise ValueError(Message(cause, Remedy("name it in {}", "person"), as_categories))
-    for name in repeating:
-        cause = f"{name!r} is an ID that repeats, so it is taken to say whose row each is."
-        record.warnings.append(Message(cause, Remedy("if not, add it to {}", "categories")))
-    return next(iter(repeating), None)
+    certain = [
+        name
+        for name, found in evidence.items()
+        if found.attribute_is_constant and (found.many_are_clustered or name in named)
+    ]
+    if named:  # a named ID takes precedence over a column that may be a measurement
+        certain = [name for name in certain if label_strength(rows[name])]
+    if certain:
+        return _finest(rows[certain], record)
+    if named:
+        return _only_named(rows[named], record)
+    for name, found in evidence.items():
+        if name not in roles.leave_out:
+            _ask_if_unclear(rows[name], found)
+    return PersonColumn()
 
 
-def label(
+def _finest(candidates: pd.DataFrame, record: Record) -> PersonColumn:
+    """Choose the column with the most values, since a coarser one may be a team or a school."""
+    counts = candidates.nunique()
+    strength = {name: label_strength(column) for name, column in candidates.items()}
+    name = max(candidates, key=lambda name: (strength[name] > 0, counts[name], strength[name]))
+    finding = (
+        f"Rows with the same value of {name!r} agree in a protected attribute, so they are taken "
+        "to belong to one person."
+    )
+    if not strength[name]:
+        record.warnings.append(
+            Message(f"{finding} It may be a measurement, so it stays a feature.", NAME_THE_PERSON)
+        )
+        return PersonColumn(name)
+    record.warnings.append(
+        Message(f"{finding} It is not used as a feature.", *to_keep_as_feature(candidates[name]))
+    )
+    labels = [other for other in candidates if other == name or strength[other] == 2]
+    return PersonColumn(name, tuple(other for other in labels if counts[other] == counts[name]))
+
+
+def _only_named(candidates: pd.DataFrame, record: Record) -> PersonColumn:
+    """Choose the column that is named as an ID and repeats, or ask if there are several."""
+    names = candidates.columns.tolist()
+    if len(names) > 1:
+        cause = f"The IDs {names} all repeat. Which of them identifies the person in each row?"
+        raise ValueError(Message(cause, Remedy("name it in {}", "person")))
+    (name,) = names
+    cause = f"{name!r} is an ID that repeats, so rows that share it are taken to be one person's."
+    record.warnings.append(Message(cause, *to_keep_as_feature(candidates[name])))
+    return PersonColumn(name, (name,))
+
+
+def _ask_if_unclear(column: pd.Series, found: Clustering) -> None:
+    """Raise an error for a column that has some of the properties of a person's identifier."""
+    sizes = column.value_counts()
+    if len(sizes) < FEWEST_VALUES or sizes.max() > LARGEST_PERSON * len(column):
+        return
+    if found.attribute_is_constant and (found.attribute_jumps or found.n_clustered):
+        alike = "always agree in a protected attribute"
+    elif found.many_are_clustered and len(sizes) > MOST_CATEGORIES and label_strength(column) == 2:
+        alike = "are alike in many other columns"
+    else:
+        return
+    raise ValueError(
+        Message(
+            f"Rows with the same value of {column.name!r} {alike}. Does it identify people, or "
+            "other units that have several rows each, such as households?",
+            Remedy("if so, name it in {}", "person"),
+            *to_keep_as_feature(column),
+            Remedy("add it to {}", "leave_out"),
+        )
+    )
+
+
+def label_people(
     rows: pd.DataFrame, id_column: str | None, known: list[str], script: Script, record: Record
 ) -> pd.Series:
-    """A number for each row's person. With no ID, it goes by the ``known`` columns."""
+    """Return a number for each row's person. With no ID, it finds near copies in ``known``."""
     if id_column is None:
         person = script.take(steps.people_by_likeness, rows, known=known)
     else:
@@ -51,16 +146,16 @@ def label(
             f"The rows belong to only {count} people, too few to fit on some and test on others."
         )
         raise ValueError(Message(cause, Remedy("name another column in {}", "person")))
-    apart = "Each one's rows are held out together, so the results are for new people."
+    together = "All of a person's rows are held out together, so the results apply to new people."
     if id_column is not None:
-        record.notes.append(f"By {id_column!r}, the rows belong to {count:,} people. {apart}")
+        record.notes.append(f"By {id_column!r}, the rows belong to {count:,} people. {together}")
     elif count < len(rows):
         many = count < 0.9 * len(rows)  # a few copies change little, and are common
         (record.warnings if many else record.notes).append(
             Message(
-                f"Some rows are copies of others, or nearly so. They fall into {count:,} sets, "
-                f"each taken for a person. {apart}",
-                Remedy("if a column says whose row each is, name it in {}", "person"),
+                f"Some rows are copies or near copies of others. They form {count:,} sets, and "
+                f"each set is treated as one person. {together}",
+                Remedy("if a column identifies people, name it in {}", "person"),
             )
         )
     return person

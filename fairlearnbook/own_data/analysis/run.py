@@ -136,9 +136,14 @@ def analyse_table(
         roles = find_roles(frame, target, person, protected=protected, leave_out=leave_out, **marks)
         rows, discrete = usable_rows(frame.copy(), roles, grouping, script, record)
         rows, aim = settle(rows, roles, positive, script, record)
-        y, S, id_column = aim.name, list(discrete), people.find_id(rows, roles, record)
+        y, S, found = (
+            aim.name,
+            list(discrete),
+            people.find_person_column(rows[frame.columns], roles, record),
+        )
+        id_column = found.name
         record.notes[:0] = overview.aims(rows, aim, discrete, criterion)
-        features = _features(rows, roles, aim, discrete, id_column, record)
+        features = _features(rows, roles, aim, discrete, found.identifiers, record)
         if use_protected:
             for name in roles.protected:
                 is_quantity = not discrete.get(name, True)
@@ -151,7 +156,7 @@ def analyse_table(
             random_state=random_state,
         )
 
-        whose = people.label(
+        whose = people.label_people(
             rows, id_column, list(dict.fromkeys(features.names + S)), script, record
         )
         strata = [y] * (aim.kind != "number") + [name for name in S if discrete[name]]
@@ -249,11 +254,11 @@ def _features(
     roles: Roles,
     target: Target,
     discrete: dict[str, bool],
-    id_column: str | None,
+    identifiers: tuple[str, ...],
     record: Record,
 ) -> columns.Features:
     """Choose the features, or refuse every column that cannot be used, all at once."""
-    ids = {} if id_column is None else {id_column: "it says whose row each is"}
+    ids = dict.fromkeys(identifiers, "it identifies people")
     others = [roles.target, *roles.protected, *discrete, *roles.leave_out, *ids]
     features, problems = columns.choose_features(rows.drop(columns=others), roles, record)
     features.unused |= ids

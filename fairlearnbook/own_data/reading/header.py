@@ -86,10 +86,27 @@ class _Columns:
         return True
 
     def start_with_words(self, row: dict[int, str]) -> bool:
-        """Whether a later row is no data yet. It is in the sample, so its cells occur once."""
+        """Return whether a later row is part of the header. The sample includes that row."""
+        if self._repeats_a_heading(row):
+            return True
         if not self.numeric & row.keys():
             return not self._recurring(row, times=2) and self._chance_of_novelty(row) < UNLIKELY
         return self._excess_of_words(row) > self._recurring(row, times=2)
+
+    def _repeats_a_heading(self, row: dict[int, str]) -> bool:
+        """Return whether a row has no numbers, and in several columns a word that no record has.
+
+        Survey tools write "Response" under each question. The rest of that row names the options of
+        multiple-choice questions, and so can look like a record.
+        """
+        if any(is_number(row[j]) for j in self.numeric & row.keys()):
+            return False
+        columns = (self.categorical | self.numeric) & row.keys()
+        one_offs = Counter(row[j] for j in columns if self.cells[j].count(row[j]) == 1)
+        return any(
+            one_offs[row[j]] > 1 and self.cells[j].count(row[j]) == 1
+            for j in self.categorical & row.keys()
+        )
 
     def _excess_of_words(self, row: dict[int, str]) -> int:
         """In the numeric columns, how many more words than numbers the row has."""

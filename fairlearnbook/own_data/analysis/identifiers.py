@@ -1,0 +1,224 @@
+"""Recognise identifiers from a column's values as well as its name.
+
+An identifier must not be a feature. A row counter reveals whatever the file was sorted by, and a
+person's identifier lets a model memorise that person's target. Neither works on new data.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_integer_dtype, is_numeric_dtype
+from scipy import stats
+
+from ...core.checks import Array, Codes
+
+#: "id" as a word anywhere in a name: id_student, ID2, personId.
+ID_WORD = re.compile(r"(?i:(^|[\W_])(uu)?id\d*($|[\W_]))|[a-z]I[dD]($|[\W_A-Z])|^(id|ID)[A-Z][a-z]")
+#: Names that suggest an identifier, but that a measurement can have too.
+COUNTER_NAME = re.compile(
+    r"(^|[\W_])(index|key|no|nr|number|row(.?names?)?)\.?$|^Unnamed: \d+$", re.I
+)
+FEWEST_PEOPLE = 8  # two for each fold. An ID with fewer values is a code for a category
+FEWEST_VALUES = 20  # fewer values than this show no pattern
+FEWEST_FOR_SHAPE = 50  # the number of values that it takes to judge their distribution
+
+#: A variable is constant within a column's values if its variance there is below this share of its
+#: total variance. It is not 0, so that a typing error or a birthday makes no difference.
+CONSTANT_SHARE = 0.05
+CLUSTERED_SHARE = 0.5
+#: Constancy is evidence only if at least this many pairs of rows would have differed by chance.
+FEWEST_EXPECTED_DIFFERENCES = 10
+MOST_VARIABLES = 40  # the other columns that are examined, to bound the work on a wide table
+
+
+def is_number(column: pd.Series) -> bool:
+    return bool(is_numeric_dtype(column) and not is_bool_dtype(column))
+
+
+def is_named_as_id(column: pd.Series) -> bool:
+    return bool(ID_WORD.search(str(column.name))) and column.nunique() >= FEWEST_PEOPLE
+
+
+def whole_numbers(column: pd.Series) -> Array | None:
+    """Return the known values minus the least of them, or None unless all are whole numbers.
+
+    The subtraction comes first, so that identifiers too long for a float stay distinct.
+    """
+    values = column.dropna()
+    if values.empty or not is_number(values):
+        return None
+    if not is_integer_dtype(values):
+        numbers = values.to_numpy(dtype=float)
+        if not np.isfinite(numbers).all() or np.any(numbers % 1):
+            return None
+    return np.asarray((values - values.min()).to_numpy(dtype=float))
+
+
+def identifies_rows(column: pd.Series) -> Literal["yes", "no", "unclear"]:
+    """Return whether a column labels or counts the rows, instead of measuring something."""
+    if is_named_as_id(column):
+        return "yes"
+    values = column.dropna()
+    n_distinct = values.nunique()
+    if n_distinct < FEWEST_VALUES:
+        return "no"
+    nearly_unique = n_distinct >= 0.95 * len(values)
+    if not is_number(column):
+        digits = values.astype(str).str.isdecimal().all()  # kept as text for their leading zeros
+        words = pd.to_numeric(values, errors="coerce").count() < len(values) / 2
+        return "yes" if nearly_unique and (digits or words) else "no"
+
+    numbers = whole_numbers(column)
+    if numbers is None:
+        return "no"
+    if nearly_unique and (_are_consecutive(numbers) or COUNTER_NAME.search(str(column.name))):
+        return "yes"
+    # A counter starts again wherever files were joined, so its values may repeat a few times.
+    restarts = n_distinct >= max(FEWEST_FOR_SHAPE, len(values) / 4)
+    if (nearly_unique or restarts) and _are_in_order(numbers):
+        # Uneven values may instead be a measurement by which the table is sorted.
+        return "yes" if _are_consecutive(numbers) or _are_uniform(numbers) else "unclear"
+    if FEWEST_FOR_SHAPE <= n_distinct == len(values) and _are_uniform(numbers):
+        return "unclear"
+    return "no"
+
+
+def _are_consecutive(numbers: Array) -> bool:
+    """Return whether most of the distinct values are followed by the next whole number."""
+    return bool(np.median(np.diff(np.unique(numbers))) == 1)
+
+
+def _are_in_order(numbers: Array) -> bool:
+    """Return whether the values nearly always rise, or nearly always fall, and never stay equal."""
+    steps = np.diff(numbers)
+    return bool(steps.all() and max(np.mean(steps > 0), np.mean(steps < 0)) >= 0.9)
+
+
+def _are_uniform(numbers: Array) -> bool:
+    """Return whether the distinct values are spread evenly, as a sample of row numbers is.
+
+    Measurements thin out toward their extremes. So their standard deviation is less than a quarter
+    of their range, where that of a uniform distribution is 0.29 of it.
+    """
+    shares = np.unique(numbers) / numbers.max()
+    test = stats.kstest(shares, "uniform")
+    return bool(shares.std() > 0.25 and (test.pvalue > 0.001 or test.statistic < 0.1))
+
+
+def label_strength(column: pd.Series) -> int:
+    """Return how much a column's distinct values look like labels that someone assigned.
+
+    It is 2 for text, a name such as "patient_no", or numbers that are consecutive or in order. It
+    is 1 for numbers that are spread evenly, and 0 for numbers that look like a measurement.
+    """
+    numbers = whole_numbers(column)
+    if numbers is None:
+        return 0 if is_number(column) else 2
+    named = is_named_as_id(column) or COUNTER_NAME.search(str(column.name))
+    if named or _are_consecutive(numbers) or _are_in_order(pd.unique(numbers)):
+        return 2
+    return int(_are_uniform(numbers))
+
+
+@dataclass(frozen=True, eq=False)
+class _Variable:
+    """A column in a form that lets rows be compared: ranks for numbers, and codes otherwise."""
+
+    values: Array
+    ordered: bool
+    #: The expected ``distance`` between two random rows.
+    typical_distance: float
+
+    @classmethod
+    def of(cls, column: pd.Series) -> Self:
+        if is_number(column) and column.nunique() > 2:
+            ranks = column.astype(float).rank(pct=True, na_option="bottom").to_numpy()
+            return cls(ranks, True, 2 * ranks.var())
+        codes = pd.factorize(column, use_na_sentinel=False)[0]
+        return cls(codes, False, 1 - np.sum((np.bincount(codes) / len(codes)) ** 2))
+
+    def relative_distance(self, pairs: Codes) -> float:
+        """Return the mean distance within pairs of rows (2, m), over that of random pairs.
+
+        The distance is the squared difference of ranks, or 1 for different codes.
+        """
+        first, second = self.values[pairs]
+        distances = (first - second) ** 2 if self.ordered else first != second
+        return float(np.mean(distances) / self.typical_distance)
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """How alike the rows are that share a value of one column.
+
+    A person's rows are alike, and people with neighbouring identifiers are not. The second part
+    tells an identifier from a measurement such as age, where neighbouring values are alike too.
+    """
+
+    #: The share of the rows whose value has occurred in an earlier row.
+    repeated_share: float
+    #: Whether some protected attribute is constant within each value.
+    attribute_is_constant: bool
+    #: Whether that attribute also changes between neighbouring values, as if at random.
+    attribute_jumps: bool
+    #: The number of other columns that are alike within a value, but not in neighbouring values.
+    n_clustered: int
+    n_others: int
+
+    @property
+    def many_are_clustered(self) -> bool:
+        return self.n_clustered >= max(self.n_others / 3, min(self.n_others, 2), 1)
+
+
+def clustering(rows: pd.DataFrame, protected: list[str]) -> dict[str, Clustering]:
+    """Return the ``Clustering`` of each column of text or whole numbers whose values repeat."""
+    varying = [name for name, column in rows.items() if column.nunique(dropna=False) > 1]
+    attributes = [_Variable.of(rows[name]) for name in varying if name in protected]
+    unprotected = [name for name in varying if name not in protected]
+    others = {name: _Variable.of(rows[name]) for name in unprotected[:MOST_VARIABLES]}
+
+    found = {}
+    for name in unprotected:
+        column = rows[name]
+        if is_number(column) and whole_numbers(column) is None:
+            continue
+        if not FEWEST_PEOPLE <= column.nunique() < column.count():
+            continue
+        same, neighbouring = _pairs_of_rows(column)
+        constant = [
+            attribute
+            for attribute in attributes
+            if attribute.relative_distance(same) < CONSTANT_SHARE
+            and same.shape[1] * attribute.typical_distance >= FEWEST_EXPECTED_DIFFERENCES
+        ]
+        variables = [variable for other, variable in others.items() if other != name]
+        found[name] = Clustering(
+            repeated_share=same.shape[1] / len(rows),
+            attribute_is_constant=bool(constant),
+            attribute_jumps=any(_is_clustered(each, same, neighbouring) for each in constant),
+            n_clustered=sum(_is_clustered(each, same, neighbouring) for each in variables),
+            n_others=len(variables),
+        )
+    return found
+
+
+def _pairs_of_rows(column: pd.Series) -> tuple[Codes, Codes]:
+    """Sort the rows by a column, and return the adjacent pairs with equal and with unequal values.
+
+    Each result has the shape (2, n_pairs). Ties are shuffled, so that the file's order is ignored.
+    """
+    codes = pd.factorize(column, sort=is_number(column))[0]
+    known = np.random.default_rng(0).permutation(np.flatnonzero(codes >= 0))
+    order = known[np.argsort(codes[known], kind="stable")]
+    pairs = np.array([order[:-1], order[1:]])
+    equal = codes[pairs[0]] == codes[pairs[1]]
+    return pairs[:, equal], pairs[:, ~equal]
+
+
+def _is_clustered(variable: _Variable, same: Codes, neighbouring: Codes) -> bool:
+    between = variable.relative_distance(neighbouring)
+    within = variable.relative_distance(same)
+    return between > CLUSTERED_SHARE and within < CLUSTERED_SHARE * min(between, 1)
