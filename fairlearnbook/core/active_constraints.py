@@ -77,7 +77,9 @@ def select_constraints(
         closed = C @ directions
         subtracted = normals @ directions
         scores = _orthonormal_scores(G, closed, subtracted)
-        direction, z = _most_correlated_direction(scores, contrasts, person)
+        # The leading score counts most in a prediction, and a joint test would dilute its bias.
+        leading = [_orthonormal_scores(G[:, :1], closed, subtracted)] if G.shape[1] > 1 else []
+        direction, z = _most_correlated_direction([scores, *leading], contrasts, person)
         if z <= LEAST_Z:
             break
         direction -= directions @ (directions.T @ direction)
@@ -156,22 +158,24 @@ def _orthonormal_scores(G: Array, contrasts: Array, normals: Array) -> Array:
 
 
 def _most_correlated_direction(
-    scores: Array, contrasts: Contrasts, person: Codes
+    score_sets: list[Array], contrasts: Contrasts, person: Codes
 ) -> tuple[Array, float]:
     """Return the direction whose correlation with the scores is most significant, and its z-score.
 
-    Each of ``contrasts.tests`` gets a χ² test: for independent variables, n times the sum of the
-    squared correlations has one degree of freedom for each correlation. The least p-value is
-    multiplied by the number of tests (Bonferroni's correction), and converted to standard errors.
-    For one score and one binary attribute, the result is simply √n times their correlation.
+    Each set of scores, of shape (n, any), gets a χ² test against each of ``contrasts.tests``. For
+    independent variables, n times the sum of the squared correlations has one degree of freedom for
+    each correlation. The least p-value is multiplied by the number of ``contrasts.tests``
+    (Bonferroni's correction), and converted to standard errors. The sets of scores overlap, so they
+    are not counted. For one score and one binary attribute, the result is simply √n times their
+    correlation.
     """
     C = contrasts.columns
     n, k = C.shape
-    all_correlations = C.T @ scores / n
+    tests = [(scores, test) for scores in score_sets if scores.size for test in contrasts.tests]
     best = np.zeros(k)
     least_p_value = 1.0
-    for test in contrasts.tests if scores.size else ():
-        correlations = test.T @ all_correlations
+    for scores, test in tests:
+        correlations = test.T @ (C.T @ scores) / n
         U, _, Vt = np.linalg.svd(correlations, full_matrices=False)
         direction = test @ U[:, 0]
         inflation = _variance_inflation((C @ direction) * (scores @ Vt[0]), person)

@@ -73,6 +73,11 @@ def test_of_nine_contrasts_only_the_one_with_a_gap_is_constrained():
     assert active.shares.tolist() == [1]
 
 
+def test_further_scores_do_not_hide_the_bias_of_the_leading_one():
+    G = np.column_stack([correlated(2.9, u), *others[:3]])
+    assert select_constraints(G, correlated(1.5, v)[:, None], ONE_CONTRAST).shares.tolist() == [1]
+
+
 def test_each_further_attribute_raises_the_evidence_that_is_needed():
     g, C = correlated(2.9, u), np.column_stack([c, *others[:8]])
     nine_attributes = Contrasts(C, np.hsplit(np.eye(9), 9))
