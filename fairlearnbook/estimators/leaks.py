@@ -104,9 +104,10 @@ def about_groups(pairs: PrincipalPairs, data: Training, why: Message) -> Iterato
         yield Message.of(why, lead=f"Even at ε = 1, {_first_few(found)}.")
     if found := [f"{group} scores {gap} the others" for group, gap in unsure.items()]:
         yield (
-            f"With no constraint, {_first_few(found)}. So few rows can close such a gap only "
-            f"roughly: {2 * MOST_ERROR} or more may remain on new rows, and no correlation will "
-            "show it. Collect more rows of the group, and measure its gap on new ones."
+            f"With no constraint, {_first_few(found)}. With so few rows the correction is "
+            f"rough: a gap of {2 * MOST_ERROR} or more may remain on test data, and the overall "
+            "correlation will not show it. Collect more rows of the group, and measure its gap on "
+            "test data."
         )
 
 
@@ -124,8 +125,8 @@ def about_rates(selected: Array, label: object, data: Training, why: Message) ->
         f"{gap.group} may differ by {2 * gap.error:.1f}" for gap in found if gap.error > MOST_ERROR
     ]:
         yield (
-            f"Some rates rest on too few rows to be made equal. On new rows, {_first_few(unsure)}. "
-            "Collect more rows, or merge small groups."
+            "Some rates are estimated from too few rows to be made equal. On test data, "
+            f"{_first_few(unsure)}. Collect more rows, or merge small groups."
         )
 
 

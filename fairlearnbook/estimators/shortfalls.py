@@ -22,7 +22,7 @@ from .inputs import Training
 from .interface import Task
 
 MOST_CORRELATION = 0.05
-MOST_UNSEEN = 0.1  # the correlation that may hide, unremarked, in a model that made no turn
+MOST_UNSEEN = 0.1  # warn if an uncorrected model could have a larger undetected correlation
 NEAR_COPY = 0.99  # the R² of y on an attribute
 FEW_PEOPLE = 100
 NO_CORRECTION = "The fit found no significant bias, so it made no correction. "

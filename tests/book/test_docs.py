@@ -30,6 +30,13 @@ def test_the_example_gives_a_tradeoff(page):
     assert names.get("curve", names.get("table"))["epsilon"].max() == 1
 
 
+def test_the_example_of_using_the_attribute_prints_what_the_page_says(capsys):
+    section = text("docs/api.md").split("### Using the attribute as a feature")[1]
+    exec(re.search(r"```python\n(.*?)```", section, flags=re.S)[1], {})
+    hidden, used = capsys.readouterr().out.split()
+    assert f"R² of {hidden} without the attribute, and {used} with it" in section
+
+
 def test_every_test_in_the_table_of_claims_exists():
     sources = "".join(map(text, (ROOT / "tests").rglob("test_*.py")))
     named = re.findall(r"`(test_\w+)`", text("docs/verification.md"))
