@@ -156,13 +156,26 @@ def check_that_nothing_is_lost_and_what_was_folded_is_at_the_back(book):
         scenes = chapter.count("Task")  # these are drawn as lines, under their tasks
         assert len(pictures) + scenes == sum("<img" in d.get("text/html", "") for d in outputs)
     everything = "".join(book.bodies)
-    assert re.findall(r"Not attempted|Your answer|get this picture|<details", everything) == []
+    assert (
+        re.findall(r"Not attempted|Your answer|get this picture|<details|Click", everything) == []
+    )
 
 
-def check_that_each_explorer_gives_its_answer(book):
-    assert re.findall(r".{20}: \?", "".join(book.bodies)) == []
+def check_that_an_explorers_answer_is_in_the_solutions_and_not_under_its_task(book):
+    solutions = "".join(book.bodies[index] for index in book.parts["Solutions and answers"])
+    assert re.findall(r".{20}: \?", solutions) == []
     for number, answer in [(1, "which is zero at: 121.0°"), (2, "greatest, θ₂: 50.0°")]:
-        assert letters(answer) in book.words(title_of(NOTEBOOKS[number]))
+        assert letters(answer) in letters(solutions)
+        assert letters(answer) not in book.words(title_of(NOTEBOOKS[number]))
+    assert letters("When does 𝓜 start to move") in book.words(title_of(NOTEBOOKS[3]))
+    assert letters("When does 𝓜 start to move") not in letters(solutions)  # it hides nothing
+
+
+def check_that_no_page_is_nearly_empty(book):
+    for number, (page, text) in enumerate(zip(book.pages, book.texts, strict=True), start=1):
+        width, height = page.get_size()
+        below_the_first_seventh = (0, MARGIN, width, height - MARGIN - (height - 2 * MARGIN) / 7)
+        assert text.get_text_bounded(*below_the_first_seventh).strip(), number
 
 
 def check_that_nothing_leaves_the_column(book):
@@ -188,7 +201,8 @@ def check_the_links(book):
             assert int(printed[1]) == pages[name] + 1, name
         assert name in pages
     notes = [name for name in pointers if re.fullmatch(r"/(hints|solutions)-\w+-\d+", name)]
-    assert len(notes) == sum(len(pieces(path)[1]) for path in NOTEBOOKS)
+    solved = book.words("Solutions and answers").count(letters("The picture with its answer"))
+    assert len(notes) == solved + sum(len(pieces(path)[1]) for path in NOTEBOOKS)
     for name in notes:  # the way back leads to where the way there began
         assert (pointers[name], pages[name]) == (pages[f"{name}-from"], pointers[f"{name}-from"])
     stored = book.path.read_bytes() + "".join(book.bodies).encode()
@@ -205,7 +219,8 @@ def test_the_pdf_is_the_whole_book(monkeypatch, tmp_path):
     book = Book(tmp_path / "book.pdf")
     check_the_pages_and_the_contents(book)
     check_that_nothing_is_lost_and_what_was_folded_is_at_the_back(book)
-    check_that_each_explorer_gives_its_answer(book)
+    check_that_an_explorers_answer_is_in_the_solutions_and_not_under_its_task(book)
+    check_that_no_page_is_nearly_empty(book)
     check_that_nothing_leaves_the_column(book)
     check_the_links(book)
 

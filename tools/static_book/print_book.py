@@ -13,6 +13,7 @@ from .contents import Entry
 from .downloads import ROOT
 from .print_chapters import read_chapters
 from .print_markup import CODE_STYLE, markdown_html
+from .print_stills import Still
 from .record import page_script
 from .templating import fill
 
@@ -20,7 +21,7 @@ from .templating import fill
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 
 
-def book_html(entries: list[Entry], stills: Mapping[tuple[str, str], str], katex: Path) -> str:
+def book_html(entries: list[Entry], stills: Mapping[tuple[str, str], Still], katex: Path) -> str:
     """Each page number is an empty span of the class "page", whose ``data-of`` names an id."""
     return fill(
         "book.html",

@@ -25,6 +25,7 @@ from fairlearnbook.explorers.view import NO_KERNEL
 
 from .contents import Entry
 from .print_markup import code_html, markdown_html
+from .print_stills import Still
 from .questions import exercise_key
 from .running import shown_cells, stored
 
@@ -53,9 +54,9 @@ class Chapter:
 
 
 def read_chapters(
-    entries: Iterable[Entry], stills: Mapping[tuple[str, str], str]
+    entries: Iterable[Entry], stills: Mapping[tuple[str, str], Still]
 ) -> Iterator[Chapter]:
-    """``stills`` has HTML to show in place of a stored picture, by chapter and cell."""
+    """``stills`` has what to show in place of a stored picture, by chapter and cell."""
     listed: dict[str, str] = {}
     for entry in entries:
         reader = _Reader(Chapter(entry), stills, listed)
@@ -69,7 +70,7 @@ class _Reader:
     """Goes through the cells in order, and remembers which section and exercise it is in."""
 
     chapter: Chapter
-    stills: Mapping[tuple[str, str], str]
+    stills: Mapping[tuple[str, str], Still]
     listed: dict[str, str]  # the library's definitions so far, with the note that has each
     section: str = ""
     number: str = ""
@@ -87,11 +88,23 @@ class _Reader:
         if output := printed(cell).replace(BLANK, "").strip("\n"):
             html += _kept_whole(f'<pre class="output">{escape(output)}</pre>')
         if shown := stored(cell, "text/html"):
-            shown = self.stills.get((self.chapter.entry.name, cell["id"]), shown)
-            html += f"<figure>{shown}{STILL * (NO_KERNEL in stored(cell, 'text/plain'))}</figure>"
+            still = self.stills.get((self.chapter.entry.name, cell["id"]), Still(shown))
+            caption = STILL if NO_KERNEL in stored(cell, "text/plain") else ""
+            html += f"<figure>{still.html}{caption}</figure>"
+            if still.is_scene:
+                html += self._solved_scene(still)
         for summary, body in FOLD.findall(stored(cell, "text/markdown")):  # from source_of
             html += self._fold("listings", summary, summary, self._listing(body))
         return f'<div class="exercise">{html}</div>' if EXERCISE in tags(cell) else html
+
+    def _solved_scene(self, still: Still) -> str:
+        """Add a copy of the scene to the solutions, and return a pointer to it.
+
+        site/web/print.js shows the answer in that copy, or removes it if the scene hides nothing.
+        """
+        summary = "The picture with its answer"
+        figure = f'<figure class="solved">{still.html}</figure>'
+        return self._fold("solutions", summary, f"{summary}, in “{self.section}”", figure)
 
     def _listing(self, markdown: str) -> str:
         """A function or a class is printed once. After that, a listing gives its page."""

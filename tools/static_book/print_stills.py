@@ -1,7 +1,12 @@
-"""The explorers for paper. A stored still keeps its task's answer back, but these show it."""
+"""The explorers for paper.
+
+A scene is drawn by the browser, from its state. Any other explorer is a picture with its curves
+drawn whole, because a reader on paper cannot trace them with the slider.
+"""
 
 import os
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 
 from fairlearnbook._chapters.files import read
 from fairlearnbook.explorers import Explorer, bundle
@@ -11,13 +16,21 @@ from .contents import Entry
 from .running import drawings, shown_cells
 
 
-def finished_stills(entries: list[Entry]) -> dict[tuple[str, str], str]:
-    """Each explorer as HTML, by its chapter and its cell. site/web/print.js draws the scenes."""
+@dataclass(frozen=True)
+class Still:
+    """An explorer as HTML. If it is a scene, site/web/print.js draws it."""
+
+    html: str
+    is_scene: bool = False
+
+
+def finished_stills(entries: list[Entry]) -> dict[tuple[str, str], Still]:
+    """Each explorer, by its chapter's name and its cell's id."""
     with ProcessPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        return {key: html for stills in pool.map(_stills, entries) for key, html in stills.items()}
+        return {key: each for stills in pool.map(_stills, entries) for key, each in stills.items()}
 
 
-def _stills(entry: Entry) -> dict[tuple[str, str], str]:
+def _stills(entry: Entry) -> dict[tuple[str, str], Still]:
     return {
         (entry.name, cell): _finished(Remote(drawn))
         for cell, drawn in drawings(shown_cells(read(entry.path)))
@@ -25,9 +38,9 @@ def _stills(entry: Entry) -> dict[tuple[str, str], str]:
     }
 
 
-def _finished(remote: Remote) -> str:
+def _finished(remote: Remote) -> Still:
     if remote.scene:
         state = f'<script type="application/json">{bundle.literal(remote.state())}</script>'
-        return f'<div class="explorer">{state}</div>'
+        return Still(f'<div class="explorer">{state}</div>', is_scene=True)
     remote.finish_curves()
-    return remote.still().html
+    return Still(remote.still().html)

@@ -24,6 +24,7 @@ def print_book(page: Page, html: str) -> PdfWriter:
         file.write_text(html, encoding="utf-8")
         page.goto(file.as_uri(), timeout=0)
         page.evaluate("drawScenes()")
+        page.evaluate("keepEndingsTogether()")
         if errors := page.evaluate("typeset()"):
             raise PrintError("\n".join(["These formulas could not be typeset:", *errors]))
         headings = page.evaluate("markHeadings()")
