@@ -115,7 +115,8 @@ class Swing(OverTheFloor):
     )
     _alt = (
         "The line G above the plane F in three dimensions, with the unit vector ξ of the model "
-        "subspace on the arc between them; and the same vectors face on, over the allowed wedge."
+        "subspace on the arc between them; and the same vectors face on, over the allowed wedge, "
+        "with the unit vector u perpendicular to f."
     )
     _scene = "swing"
 
@@ -139,6 +140,7 @@ class Swing(OverTheFloor):
         scene.arrow(g, style.PREDICTIVE, "$g$", gid="g in space", nudge=(-0.04, 0.02))
         scene.arrow(xi, style.MODEL, r"$\xi$", gid="xi in space", nudge=(0.02, 0.01))
         draw_wedge(self._face, allowed)
+        shapes.arrow(self._face, (0, 1), {"color": style.INK, "linestyle": "-"}, "$u$")
         draw_pair(self._face, theta, alpha)
         on_f, on_g = np.linalg.lstsq(np.column_stack([f, g]), xi)[0] if alpha < theta else (0, 1)
         return [

@@ -142,6 +142,7 @@ def test_every_figure_in_the_slides_prose_is_one_that_its_chapter_gives():
         (THEOREM, "slide:orthogonal", "slide:unit-length", "unit-length.* there are 2"),
         (THEOREM, "slide:swing", "slide:other", "slide:swing.* there are 0"),
         ("3_theorem.md", 'picture("construction")', 'explorer("construction")', "no explorer"),
+        ("2_angles.md", '"plane"', '"cube"', "no menu 'dimension' with the option 'cube'"),
         ("3_theorem.md", "formula(", "formla(", "'formla' is undefined"),
         (GUIDE, "| 80–85 |", "| later |", "80–85.* only one of teaching.md"),
     ],
@@ -226,6 +227,18 @@ def test_the_screen_can_be_blanked_after_a_slider_is_touched(deck, key):
     box.press(key)
     expect(box).to_have_value(key)
     box.clear()  # the tests share the deck
+
+
+def test_a_slide_opens_on_the_picture_that_it_asks_about(deck):
+    slide = go_to(deck, "Can both angles")
+    assert {"θ₁", "θ₂"} <= set(readings(slide))
+    slide.get_by_role("button", name="Reset").click()
+    settle(deck)
+    assert {"θ₁", "θ₂"} <= set(readings(slide))
+    assert "θ₂" not in readings(go_to(deck, "First, in a room"))  # its task starts from a line
+    slide = go_to(deck, "How would you write it down")
+    for vector in "fuξ":
+        expect(slide.locator(".flb-pane").last.get_by_text(vector, exact=True)).to_be_visible()
 
 
 def test_no_slide_asks_for_a_key_that_would_turn_it(deck):

@@ -1,10 +1,11 @@
 """What a slide may take from the chapters. Each is found by its tag, and comes as HTML."""
 
+import json
 import re
 from collections.abc import Iterable
 from html import escape
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from fairlearnbook._chapters.conventions import Cell, printed, slide_formulas, s
 from fairlearnbook._chapters.files import read
 from fairlearnbook.exercises.keys import KEYS
 from fairlearnbook.exercises.marking import Value
+from fairlearnbook.explorers import bundle
 
 from .questions import answer_form
 from .slides_maths import as_lines
@@ -50,14 +52,23 @@ class Parts:
             raise ValueError(f"the cell tagged slide:{name} shows no table")
         return f"<table>{' '.join(rows[0].split())}</table>"
 
-    def explorer(self, name: str, look: str = "") -> str:
-        """As the static book recorded it. ``look`` is a class of slides.css."""
+    def explorer(self, name: str, look: str = "", **menus: str) -> str:
+        """The explorer as the static book recorded it.
+
+        ``look`` holds classes of slides.css. ``menus`` gives the option with which a menu starts.
+        """
         stem, cell = _the_one(self._cells, name)
         page = (self._site / "notebooks" / f"{stem}.html").read_text(encoding="utf-8")
-        found = re.search(rf'id="explorer-{cell["id"]}">\s*(<script.*?</script>)', page, flags=re.S)
+        found = re.search(
+            rf'id="explorer-{cell["id"]}">\s*<script.*?>(.*?)</script>', page, flags=re.S
+        )
         if not found:
             raise ValueError(f"the cell tagged slide:{name} shows no explorer")
-        return f'<div class="explorer mathjax_ignore {look}">{found[1]}</div>'
+        state = json.loads(found[1])
+        for menu, option in menus.items():
+            _start_menu_at(state, menu, option)
+        script = f'<script type="application/json">{bundle.literal(state)}</script>'
+        return f'<div class="explorer mathjax_ignore {look}">{script}</div>'
 
     def answer_box(self, exercise: str) -> str:
         return answer_form(exercise, _number(exercise))
@@ -78,6 +89,16 @@ def _the_one(named: list[tuple[str, Part]], name: str) -> Part:
     if len(found := [part for each, part in named if each == name]) != 1:
         raise ValueError(f"it needs one slide:{name} in the notebooks, and there are {len(found)}")
     return found[0]
+
+
+def _start_menu_at(state: dict[str, Any], menu: str, option: str) -> None:
+    """Change a scene's state, so that it opens with this option and Reset returns to it."""
+    if not state["spec"]["scene"]:
+        raise ValueError("only an explorer that the browser draws can start with another option")
+    control = next((each for each in state["controls"] if each["name"] == menu), {})
+    if option not in control.get("labels", []):
+        raise ValueError(f"the explorer has no menu {menu!r} with the option {option!r}")
+    control["start"] = state["values"][menu] = control["labels"].index(option)
 
 
 def _number(exercise: str) -> Value:

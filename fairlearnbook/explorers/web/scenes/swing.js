@@ -23,6 +23,7 @@ SCENES.swing = (values) => {
   room.arrow(xi, MODEL, "ξ");
 
   const face = quarter("Face on: the true angles", [380, 430]);
+  face.arrow([0, 1], "ink", "u");
   drawTerms(face, tilt, allowed);
   drawPair(face, tilt, { allowed });
 
