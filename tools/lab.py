@@ -126,6 +126,18 @@ def wait_until_idle(page: Page) -> None:
     page.wait_for_function(f"() => {KERNEL}?.status === 'idle'")
 
 
+def restart_kernel(page: Page) -> None:
+    """Restart the kernel with the page open, as the Kernel menu does."""
+    page.evaluate(f"() => {KERNEL}.restart().then(() => 0)")
+    wait_until_idle(page)
+
+
+def save_and_reload(page: Page) -> None:
+    command(page, "docmanager:save")
+    page.reload()
+    wait_until_idle(page)
+
+
 def run_all(page: Page) -> None:
     command(page, "notebook:run-all-cells")
 

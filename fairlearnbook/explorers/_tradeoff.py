@@ -120,10 +120,10 @@ class Tradeoff(Explorer):
         )
         room = 0.92 - 0.08 * np.ceil(len(self._groups) / 2)  # the key has the rest, two to a row
         self._spread.set(xlim=self._edges[[0, -1]], ylim=(0, top / room), yticks=[], xlabel="score")
-        shown = (
-            "each group" if count == len(self._groups) else f"{len(self._groups)} of {count} groups"
-        )
-        self._spread.set(title=f"Scores of {shown}", ylabel="share of the group")
+        title = f"Scores by {style.plain(view['attribute'], 18)}"
+        if len(self._groups) < count:
+            title += f"\n({len(self._groups)} of {count} groups)"
+        self._spread.set(title=title, ylabel="share of the group")
         if self._classifier:
             self._spread.axvline(0, color=style.PALE, linewidth=1, ymax=room)
             self._spread.set_xlabel("score (selected above 0)")

@@ -67,7 +67,8 @@ class Explorer(ABC):
     _scene: str | None = None
     _matrices: Mapping[str, widgets.ValueWidget] = {}  # edited in the browser, beside the controls
     _recorded: ClassVar[Mapping[str, Sequence[float]]] = {}  # a slider's stops on the static site
-    _about = ""  # whose picture it is, for a still that may outlast the rest of its page
+    _about = ""  # the data that it shows, for the caption of its still picture
+    _notice = ""  # if set, this and the still picture are all that is shown without a kernel
     _whole_curve = False  # a curve that answers the task ends where the reader has come to
     _note = ""  # a remark on the present state, shown under the numbers
 
@@ -215,7 +216,11 @@ def view_of(explorer: Explorer, replacing: View | None = None) -> View:
     return explorer._widget
 
 
-def captioned(explorer: Explorer, about: str) -> Explorer:
-    """Say under its still picture what it is about."""
+def captioned(explorer: Explorer, about: str, notice: str) -> Explorer:
+    """Give the still picture a caption, and a notice to show above it when there is no kernel.
+
+    This is for an explorer inside a larger widget, whose other parts are lost with the kernel.
+    """
     explorer._about = about
+    explorer._notice = notice
     return explorer

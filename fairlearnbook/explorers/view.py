@@ -36,6 +36,7 @@ class View(AnyWidget):
     problem = Unicode().tag(sync=True)
     rests = Int().tag(sync=True)  # counts the times that the reader has stopped moving
     still = Unicode().tag(sync=True)  # the class of the still picture
+    latest_still = Dict().tag(sync=True)
 
     def __init__(self, explorer: "Explorer", replacing: "View | None" = None) -> None:
         # While it is being made, and while it follows the explorer, the view moves nothing.
@@ -88,16 +89,22 @@ class View(AnyWidget):
         if not self.problem:
             still = self._still()
             update_display(still, raw=True, display_id=self.still)
-            self.send(still)  # a page that was reloaded no longer knows that display_id
+            # A page that was reloaded no longer knows the display_id, so the view saves the still
+            # itself. It is a trait because a message is lost if the view is not yet on the page.
+            self.latest_still = {"data": still, "values": self.values}
 
     def _still(self) -> dict[str, str]:
         """The picture, with a script that stands in for this widget if it cannot be loaded."""
-        picture, scene = self._explorer._picture._repr_mimebundle_(), self._explorer._scene
-        code, revive = bundle.script("stored"), "null"
-        if scene:  # it needs no kernel, so it can come back to life
-            state = self._explorer._state() | {"still": self.still, "_css": self._css}
-            code = bundle.script("stored", "alone", f"scenes/{scene}")
-            revive = f"(el) => keepMoves(showAlone(el, {bundle.literal(state)}))"
-        call = f"standIn(document.currentScript, {bundle.literal(NO_KERNEL)}, {revive});"
+        explorer = self._explorer
+        picture = explorer._picture._repr_mimebundle_()
+        if explorer._scene and not explorer._notice:  # it can be shown in full without a kernel
+            state = explorer._state() | {"still": self.still, "_css": self._css}
+            code = bundle.script("stored", "alone", f"scenes/{explorer._scene}")
+            show = f"(el) => showSaved(el, {bundle.literal(state)})"
+        else:
+            code = bundle.script("stored")
+            show = "null"
+        notice = bundle.literal(explorer._notice or NO_KERNEL)
+        call = f"standIn(document.currentScript, {notice}, {show});"
         html = f'<div class="{self.still}">{picture["text/html"]}</div>'
         return picture | {"text/html": f"{html}<script>(() => {{{code}{call}}})()</script>"}

@@ -527,7 +527,7 @@ def test_the_selected_lie_above_the_threshold_whichever_label_sorts_first(positi
     assert np.argmax(means) == np.argmax([selected[s == group].mean() for group in (0, 1)])
 
 
-@pytest.mark.parametrize(("count", "title"), [(6, "each group"), (9, "6 of 9 groups")])
+@pytest.mark.parametrize(("count", "title"), [(6, ""), (9, "\n(6 of 9 groups)")])
 def test_many_groups_stay_below_their_key_and_are_counted(count, title):
     groups = np.array([f"a long name, {k}" for k in np.arange(400) % count])
     explorer = explorers.tradeoff(fitted(), X, y, sensitive_features={"kind": groups})
@@ -535,4 +535,4 @@ def test_many_groups_stay_below_their_key_and_are_counted(count, title):
     pixels(explorer)
     highest = max(line.get_window_extent().y1 for line in outlines)
     assert highest < ax.get_legend().get_window_extent().y0
-    assert ax.get_title() == f"Scores of {title}"
+    assert ax.get_title() == f"Scores by kind{title}"

@@ -6,14 +6,15 @@ import pandas as pd
 import pytest
 from book_files import ROOT
 from browsing import needs_chromium, serious_findings, wait_until_true
-from lab import KERNEL, launch, run_all
+from lab import launch, restart_kernel, run_all, save_and_reload
 from playwright.sync_api import expect
 from support import staff
 
 pytestmark = [needs_chromium, pytest.mark.slow]
 TABLE = staff().replace({"m": "男", "f": "<b>$女$</b>"}).rename(columns={"hours": "<i>$h$</i>"})
 IDS = [f"0{2000 + i}" for i in range(30)]
-FORM = "import fairlearnbook as fb; form = fb.explorers.own_data(); form"
+# As in chapter 15, the form's cell depends on an earlier one.
+CELLS = ("import fairlearnbook as fb", "form = fb.explorers.own_data(); form")
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +30,10 @@ def send(cell, button, file):
     chooser.value.set_files(file)
 
 
+def checkbox(cell, group, option):
+    return cell.get_by_role("group", name=group, exact=True).get_by_label(option, exact=True)
+
+
 def fetch(cell, what, folder):
     with cell.page.expect_download() as download:
         cell.get_by_role("button", name=f"Download the {what}").click()
@@ -40,13 +45,15 @@ def test_a_student_uploads_a_file_and_leaves_with_predictions_and_a_report(lab, 
     file, huge, new = (tmp_path / name for name in ("staff.csv", "huge.csv", "new.csv"))
     huge.write_bytes(b"a,b\n" + b"1,2\n" * 3_000_000)
     TABLE.head(30).assign(member="TRUE", id=IDS).to_csv(new, index=False)
-    with lab.open(lab.write("form.ipynb", FORM)) as page:
+    with lab.open(lab.write("form.ipynb", *CELLS)) as page:
         run_all(page)
         cell = page.locator(".jp-CodeCell:has(.flb)")
         before = cell.get_by_role("status").text_content()
         send(cell, "Upload", huge)
         expect(cell).to_contain_text("Cannot read 'huge.csv'. The file is larger than the limit")
-        expect(cell).to_contain_text("all below is about 'income' on the first 3,000 rows of Adult")
+        expect(cell).to_contain_text(
+            "the results are for 'income' on the first 3,000 rows of Adult"
+        )
         for rows in (100, 400):  # the same file, mended
             TABLE.head(rows).to_csv(file, sep=";", decimal=",", index=False)
             send(cell, "Upload", file)
@@ -54,7 +61,7 @@ def test_a_student_uploads_a_file_and_leaves_with_predictions_and_a_report(lab, 
 
         cell.get_by_label("Missing values").fill("?")
         cell.get_by_label("Missing values").press("Enter")
-        cell.get_by_label("Protected").select_option(label="sex")
+        checkbox(cell, "Protected", "sex").click()
         cell.get_by_label("Method").select_option(label="equal decisions")
         cell.get_by_role("button", name="Fit").click()
         expect(cell).to_contain_text("Fitted 'hired' on 'staff.csv'. Protecting 'sex'")
@@ -72,12 +79,16 @@ def test_a_student_uploads_a_file_and_leaves_with_predictions_and_a_report(lab, 
         wait_until_true(page, "'NA' in set(table['region']) and len(form.table) == 400")
 
         report = fetch(cell, "report", tmp_path)
-        assert fetch(cell, "table", tmp_path).read_text("utf-8-sig").startswith("epsilon,angle")
+        assert (
+            fetch(cell, "table", tmp_path)
+            .read_text("utf-8-sig")
+            .startswith("epsilon,angle_degrees")
+        )
         assert "</svg>" in fetch(cell, "figure", tmp_path).read_text("utf-8")
         send(cell, "Predict for a file", new)
         expect(cell).to_contain_text("Predicted for the 30 rows of 'new.csv'")
         rows = pd.read_excel(fetch(cell, "predictions", tmp_path), dtype=str)
-        said = rows["prediction"].tolist()
+        said = rows["fair prediction"].tolist()
         assert rows["id"].tolist() == IDS
         wait_until_true(page, f"list(pipeline.predict(table[:30].assign(member=True))) == {said}")
 
@@ -97,44 +108,75 @@ def test_a_student_uploads_a_file_and_leaves_with_predictions_and_a_report(lab, 
     page.close()
 
 
-def test_a_grade_becomes_a_decision_then_classes_and_a_restart_is_owned_up_to(lab, tmp_path):
+def test_the_latest_fit_and_the_choices_survive_a_reload_and_a_restart(lab, tmp_path):
     first, second = tmp_path / "first.csv", tmp_path / "second.csv"
     grades = staff().drop(columns="hired").assign(mark=lambda t: pd.qcut(t["hours"], 4).cat.codes)
     for file in (first, second):
         grades.drop(columns="hours").to_csv(file, index=False)
-    with lab.open(lab.write("grades.ipynb", FORM)) as page:
+    with lab.open(lab.write("grades.ipynb", *CELLS)) as page:
         run_all(page)
-        cell = page.locator(".jp-CodeCell:has(.flb)")
+        cell = page.locator(".jp-CodeCell").nth(1)
         fit, answer = cell.get_by_role("button", name="Fit"), cell.get_by_label("Who chose")
+        target, lowest = cell.get_by_label("Target", exact=True), cell.get_by_label("values from")
         send(cell, "Upload", first)
         expect(cell).to_contain_text("Read 400 rows")
-        expect(cell.get_by_label("Protected")).to_have_values([])  # though the example has a 'sex'
-        cell.get_by_label("Protected").select_option(label="sex")
+        expect(checkbox(cell, "Protected", "sex")).not_to_be_checked()  # unlike the example's
+
+        # An ordinary click adds a second column, and clears the only positive class.
+        checkbox(cell, "Protected", "sex").click()
+        checkbox(cell, "Protected", "region").click()
+        wait_until_true(page, "set(form.form['protected'].value) == {'sex', 'region'}")
+        checkbox(cell, "Protected", "region").press("Space")
+        for expected in [(3,), ()]:
+            checkbox(cell, "Positive class", "3").click()
+            wait_until_true(page, f"form.form['positive'].value == {expected}")
         fit.click()
         expect(cell).to_contain_text("Say what counts as positive with “Positive class”")
 
-        cell.get_by_label("or from").fill("2")
-        cell.get_by_label("Target", exact=True).select_option(label="region")
-        expect(cell.get_by_label("or from")).to_have_value("")
-        cell.get_by_label("Target", exact=True).select_option(label="mark")
-        expect(cell.get_by_label("or from")).to_have_value("2")
+        lowest.fill("2")
+        expect(checkbox(cell, "Positive class", "3")).to_be_disabled()
+        target.select_option(label="region")
+        expect(lowest).to_have_value("")
+        target.select_option(label="mark")
+        expect(lowest).to_have_value("2")
         fit.click()
-        expect(cell).to_contain_text("the table's own 'mark' is '2 or more' for")
-
+        expect(cell).to_contain_text("Fitted 'mark' on 'first.csv'")
+        expect(cell).to_contain_text("'2 or more'")
         answer.press_sequentially("the dean")
+        wait_until_true(page, "form.form['chosen_by'].value == 'the dean'")
+        save_and_reload(page)
+
         send(cell, "Upload", second)
-        expect(cell).to_contain_text("all below is about 'mark' on 'first.csv'")
+        expect(cell).to_contain_text("the results are for 'mark' on 'first.csv'")
         assert "the dean" in fetch(cell, "report", tmp_path).read_text("utf-8")
-        cell.get_by_label("or from").fill("")
-        cell.get_by_label("Categories").select_option(label="mark")
+        lowest.fill("")
+        checkbox(cell, "Categories", "mark").click()
         fit.click()
         expect(cell).to_contain_text("Fitted 'mark' on 'second.csv'")
         expect(answer).to_have_value("")
         expect(cell.get_by_label("Pair to read")).to_be_visible()
 
-        stopped = cell.get_by_text("What is left below was about 'mark' on 'second.csv'")
-        expect(stopped).to_be_hidden()
-        page.evaluate(f"() => {KERNEL}.restart().then(() => 0)")
-        expect(stopped).to_be_visible()
+        notice = cell.get_by_text("from the last fit, of 'mark' on 'second.csv'").first
+        expect(notice).to_be_hidden()
+        restart_kernel(page)
+        expect(notice).to_be_visible()
         expect(cell.get_by_text("Fitted 'mark'")).to_be_hidden()
         expect(fit).to_be_hidden()
+
+        save_and_reload(page)
+        expect(notice).to_be_visible()
+        expect(cell.get_by_text("about: 'mark' on 'second.csv'")).to_be_visible()
+        expect(cell.get_by_role("img", name="Four panels")).to_be_visible()
+        expect(cell.get_by_role("slider")).to_have_count(0)
+
+        expect(notice).to_contain_text("choose Run All Cells from the Run menu")
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.get_by_role("menu").get_by_text("Run All Cells", exact=True).click()
+        expect(cell).to_contain_text("Fitted 'income' on the first 3,000 rows of Adult")
+        send(cell, "Upload", first)
+        expect(cell).to_contain_text("Your earlier choices for this file have been restored")
+        expect(checkbox(cell, "Protected", "sex")).to_be_checked()
+        expect(checkbox(cell, "Categories", "mark")).not_to_be_checked()  # that was second.csv's
+        expect(lowest).to_have_value("2")
+        fit.click()
+        expect(answer).to_have_value("the dean")

@@ -2,19 +2,15 @@
 
 import pytest
 from browsing import needs_chromium
-from lab import KERNEL, NO_NEWS, command, launch, run_all, wait_until_idle
+from lab import NO_NEWS, command, launch, restart_kernel, run_all, save_and_reload, wait_until_idle
 from playwright.sync_api import expect
 
-pytestmark = [
-    needs_chromium,
-    pytest.mark.slow,
-    pytest.mark.parametrize("frontend", ["lab", "notebook"]),
-]
+pytestmark = [needs_chromium, pytest.mark.slow]
+each_frontend = pytest.mark.parametrize("frontend", ["lab", "notebook"])
 # The browser draws the first, and Python the second.
 CELLS = ("from fairlearnbook import explorers", "explorers.angles_3d()", "explorers.probe()")
 AUC = {2: "0.705", 4: "0.844", 1: "0.500"}  # (2/π) arctan(spread)
-KEPT = """tilt => Object.entries(localStorage).some(
-    ([key, values]) => key.startsWith('flb-still') && JSON.parse(values).tilt === tilt)"""
+STORED_EDITS = "() => Object.keys(localStorage).filter(key => key.startsWith('flb-still')).length"
 # What the widgets' renderer does when a slow kernel connects for a second time.
 FAIL_AGAIN = "widget => widget.textContent = 'Error displaying widget: model not found'"
 
@@ -37,6 +33,7 @@ def both_show(page, tilt, spread):
     expect(page.locator(".jp-OutputArea img:visible")).to_have_count(0)
 
 
+@each_frontend
 def test_an_explorer_survives_a_reload_a_closed_tab_and_a_restart(lab, frontend):
     name = lab.write(f"visit-{frontend}.ipynb", *CELLS)
     with lab.open(name, 1700, frontend) as page:
@@ -64,7 +61,6 @@ def test_an_explorer_survives_a_reload_a_closed_tab_and_a_restart(lab, frontend)
         scene, drawn = page.locator(".jp-CodeCell").nth(1), page.locator(".jp-CodeCell").nth(2)
         scene.get_by_role("slider").first.press("ArrowRight")
         expect(scene.get_by_role("status")).to_contain_text("θ₁: 2.0°")
-        page.wait_for_function(KEPT, arg=2)
         page.reload()
         wait_until_idle(page)
         expect(scene.get_by_role("status")).to_contain_text("θ₁: 2.0°")
@@ -80,7 +76,7 @@ def test_an_explorer_survives_a_reload_a_closed_tab_and_a_restart(lab, frontend)
         both_show(page, 40, 2)
 
         # With the page still open, a restart leaves a slider that Python cannot hear.
-        page.evaluate(f"() => {KERNEL}.restart()")
+        restart_kernel(page)
         for cell in scene, drawn:
             cell.get_by_role("slider").first.press("Home")
         expect(scene.get_by_role("status")).to_contain_text("θ₁: 0.0°")
@@ -88,6 +84,30 @@ def test_an_explorer_survives_a_reload_a_closed_tab_and_a_restart(lab, frontend)
         expect(drawn.get_by_role("status")).to_be_hidden()
 
 
+def test_edits_made_after_a_restart_are_kept_until_a_reset(lab):
+    cells = (CELLS[0], "angles = explorers.angles([[1], [0]], [[1], [1]]); angles", CELLS[1])
+    with lab.open(lab.write("edits.ipynb", *cells), 1700) as page:
+        run_all(page)
+        matrices, scene = page.locator(".flb").nth(0), page.locator(".flb").nth(1)
+        entry = matrices.get_by_label("B, row 2, column 1")
+        entry.fill("2")
+        expect(page.locator("[class^=flb-still]").first).to_contain_text("63.43°")  # arctan 2
+        page.wait_for_function(f"() => ({STORED_EDITS})() === 0")  # the notebook has it now
+
+        restart_kernel(page)
+        entry.fill("3")
+        scene.get_by_role("slider").first.press("End")
+        save_and_reload(page)
+        expect(entry).to_have_value("3")
+        expect(matrices.get_by_role("status")).to_contain_text("71.57°")  # arctan 3
+        expect(scene.get_by_role("status")).to_contain_text("θ₁: 90.0°")
+
+        matrices.get_by_role("button", name="Reset").click()
+        save_and_reload(page)
+        expect(entry).to_have_value("1")
+
+
+@each_frontend
 def test_the_keyboard_alone_works_an_explorer_and_leaves_the_notebook_alone(lab, frontend):
     with lab.open(lab.write(f"keys-{frontend}.ipynb", *CELLS), 1700, frontend) as page:
         run_all(page)

@@ -16,6 +16,7 @@ from support import staff
 
 import fairlearnbook as fb
 from fairlearnbook.exercises.keys import KEYS
+from fairlearnbook.own_data.analysis.wording import FIELDS
 from fairlearnbook.own_data.form import form
 
 TABLE = staff()
@@ -98,7 +99,7 @@ def test_an_error_names_the_file_and_old_results_say_whose_they_are(explorer):
     ]
     for name, content, message in failures:
         upload(explorer, name, content)
-        assert "Until you press Fit, all below is about 'hired' on 'first.csv'" in words(
+        assert "Until you press Fit, the results are for 'hired' on 'first.csv'" in words(
             explorer._label
         )
         assert fit(explorer) is first and explorer.table.equals(first.table)
@@ -185,18 +186,19 @@ def test_new_rows_are_read_as_the_analysed_file_was(explorer):
     upload(explorer, "t.csv", CSV)
     analysis = fit(explorer, missing="?; -99", protected=["sex"])
     ids = {"zip": "02000", "agent": "007", "n": 7}
-    new = TABLE.head(50).assign(prediction="=1+1", **ids).drop(columns=["sex", "hired"])
+    new = TABLE.head(50).assign(**{"fair prediction": "=1+1"}, **ids).drop(columns=["sex", "hired"])
     upload(explorer, "new.csv", new.to_csv(index=False, sep=";", decimal=",").encode(), "new_rows")
     name, content = explorer.form["predictions"].make()
     found = pd.read_excel(BytesIO(content), keep_default_na=False, dtype=object)
-    assert name == "new-predictions.xlsx" and set(found["prediction"]) == {"=1+1"}
+    assert name == "new-predictions.xlsx" and set(found["fair prediction"]) == {"=1+1"}
     assert found.loc[0, list(ids)].to_dict() == ids
     assert b",02000,007,7," in explorer.form["predictions_csv"].make()[1]
     assert list(found)[-3:] == [
         f"unconstrained {n}" for n in ("prediction", "score of yes", "probability of yes")
     ]
     assert_allclose(
-        found["score of yes"].astype(float), analysis.pipeline.decision_function(TABLE.head(50))
+        found["fair score of yes"].astype(float),
+        analysis.pipeline.decision_function(TABLE.head(50)),
     )
     upload(explorer, "other.csv", b"a,b\n1,2\n3,4\n", "new_rows")
     assert "Cannot use 'other.csv'. The new rows lack" in words(explorer._downloads.status)
@@ -214,7 +216,77 @@ def test_the_analysed_workbook_gives_its_own_predictions_from_the_chosen_sheet(e
     explorer.form["new_sheet"].value = "new"
     found = pd.read_excel(BytesIO(explorer.form["predictions"].make()[1]))
     assert found["hours"].min() > 1000
-    assert_allclose(found["score of yes"], analysis.predict(analysis.table.head(9))["score"])
+    assert_allclose(found["fair score of yes"], analysis.predict(analysis.table.head(9))["score"])
+
+
+def test_each_download_names_its_model_and_unit_wherever_the_slider_is(explorer):
+    upload(explorer, "t.csv", CSV)
+    analysis = fit(explorer, protected=["sex"])
+    explorer.controls["step"].index = 3
+    assert "The slider above does not affect" in words(explorer._downloads.description)
+
+    upload(explorer, "new.csv", CSV, "new_rows")
+    found = pd.read_csv(BytesIO(explorer.form["predictions_csv"].make()[1]))
+    results = ["prediction", "score of yes", "probability of yes"]
+    assert list(found)[-6:] == [f"{m} {r}" for m in ("fair", "unconstrained") for r in results]
+    features = analysis.pipeline[:-1].transform(analysis.table)
+    for model, epsilon in [("fair", 1), ("unconstrained", 0)]:
+        scores = analysis.pipeline[-1].with_epsilon(epsilon).decision_function(features)
+        assert_allclose(found[f"{model} score of yes"], scores)
+
+    curve = pd.read_csv(BytesIO(explorer.form["curve"].make()[1]))
+    assert "angle" not in curve and curve["angle_degrees"].max() > 2
+    assert_allclose(curve["angle_degrees"], curve["angle_radians"] * 180 / np.pi)
+    models = curve.groupby("epsilon")["model"].agg(set).tolist()
+    assert models == [{"unconstrained"}, *[{"intermediate"}] * (len(models) - 2), {"fair"}]
+
+
+def test_the_protected_columns_are_features_only_if_the_box_is_ticked(explorer):
+    upload(explorer, "t.csv", CSV)
+    assert explorer.form["use_protected"].value is False
+    for is_used in (False, True):
+        analysis = fit(explorer, protected=["sex"], use_protected=is_used)
+        changed = analysis.table.assign(sex="f")
+        is_same = analysis.predict(changed).equals(analysis.predict(analysis.table))
+        assert is_same != is_used
+
+
+def test_every_field_that_a_message_can_name_is_on_the_form(explorer):
+    labels = {getattr(field, "description", "") for field in explorer.form.values()}
+    assert set(FIELDS.values()) <= labels
+
+
+def test_choices_that_a_notebook_holds_are_restored_if_the_file_still_allows_them(explorer):
+    """Notebooks store this record, so every later release must read it."""
+    explorer._saved.earlier = {
+        "saved.csv": {
+            "reading": {"missing": "?", "decimal": ",", "checksum": "of an earlier version"},
+            "analysis": {
+                "target": "grade",
+                "person": "a deleted column",
+                "method": "decisions",
+                "protected": ["sex", "a deleted column"],
+                "positive": [str(TABLE["grade"][0])],
+            },
+            "answers": {"grade": {"chosen_by": "The dean", "label_records": ""}},
+        }
+    }
+    upload(explorer, "saved.csv", CSV)
+    fit(explorer)
+    expected = {
+        "missing": "?",
+        "decimal": None,  # the file was saved again, perhaps with another mark
+        "target": "grade",
+        "person": None,
+        "method": "decisions",
+        "protected": ("sex",),
+        "positive": (TABLE["grade"][0],),
+        "chosen_by": "The dean",
+    }
+    assert {name: explorer.form[name].value for name in expected} == expected
+    explorer.form["method"].value = "scores"
+    upload(explorer, "saved.csv", CSV)
+    assert explorer.form["method"].value == "scores"  # a later choice is not undone
 
 
 def test_the_written_answers_belong_to_the_report_that_is_on_show(explorer):

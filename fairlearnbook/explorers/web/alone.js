@@ -1,6 +1,7 @@
 // An explorer with no kernel behind it: on the static site, or in a notebook that was reopened.
 
 import { make } from "./dom.js";
+import { storedEdits } from "./saving.js";
 import { render } from "./view.js";
 
 /** Show an explorer in place of an element's content. @param {Element} el @param {State} state */
@@ -19,4 +20,10 @@ export function showAlone(el, state) {
   el.replaceChildren(make("style", {}, state._css ?? ""));
   render({ model, el });
   return model;
+}
+
+/** Show a notebook's saved explorer, with any later edits that the browser has stored.
+ * @param {Element} el @param {State} state */
+export function showSaved(el, state) {
+  showAlone(el, { ...state, values: storedEdits(state.still) ?? state.values });
 }

@@ -1,28 +1,23 @@
-// Saved with an explorer's still picture. A widget dies with its kernel, and Jupyter then puts an
-// error in its place. This replaces the error, and needs no setting of Jupyter's.
+// Saved with an explorer's still picture. A widget stops working when its kernel ends, and Jupyter
+// then shows an error in its place. This script replaces the error, and needs no Jupyter setting.
 
 /** @param {Element} script The script of the still picture, which is the output after the widget.
- * @param {string} note What to say instead of the error.
- * @param {((el: Element) => void) | null} revive Shows the explorer, if it can work with no kernel. */
-export function standIn(script, note, revive) {
+ * @param {string} notice What to say instead of the error.
+ * @param {((el: Element) => void) | null} show Shows the explorer, if it works without a kernel. */
+export function standIn(script, notice, show) {
   const before = script.closest(".jp-OutputArea-child")?.previousElementSibling;
+  /** @type {(Element & {flbObserver?: MutationObserver}) | null | undefined} */
   const widget = before?.querySelector(".jp-OutputArea-output");
-  if (!widget || widget.querySelector(".flb")) return;
-  const look = () => {
+  if (!widget) return;
+  const replaceError = () => {
     if (!widget.textContent?.startsWith("Error displaying")) return;
-    widget.textContent = note;
-    revive?.(widget);
+    widget.textContent = notice;
+    show?.(widget);
   };
-  // Jupyter writes its error afresh each time that it connects to a kernel, so the watch never ends.
-  new MutationObserver(look).observe(widget, { childList: true });
-  look();
-}
-
-/** With no widget there is no way into the notebook, so the browser keeps the reader's moves.
- * @param {Model} model */
-export function keepMoves(model) {
-  const key = String(model.get("still"));
-  const kept = localStorage.getItem(key);
-  if (kept) model.set("values", JSON.parse(kept));
-  model.on("change:values", () => localStorage.setItem(key, JSON.stringify(model.get("values"))));
+  // Jupyter writes its error again each time that it connects to a kernel, so keep watching. Only
+  // the latest still picture may do so, or an earlier state would come back.
+  widget.flbObserver?.disconnect();
+  widget.flbObserver = new MutationObserver(replaceError);
+  widget.flbObserver.observe(widget, { childList: true });
+  replaceError();
 }

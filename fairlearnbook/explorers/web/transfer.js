@@ -3,7 +3,7 @@
 import { button, make } from "./dom.js";
 
 const WAIT = 5000; // milliseconds
-const SILENT = "Python has not answered yet. If the notebook is not busy, run it again.";
+const SILENT = "Python has not answered yet. If no cell is running, run all the cells again.";
 
 /** A button whose requests Python answers. Each has an id, since a widget may be in two windows.
  * @param {TransferModel} model @param {Element} el @param {() => void} onclick

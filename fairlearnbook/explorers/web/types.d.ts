@@ -30,6 +30,8 @@ interface State {
   rests: number;
   /** The class of the still picture that the view replaces. */
   still?: string;
+  /** That picture as a notebook output, by MIME type, and the values that it shows. */
+  latest_still?: { data?: Record<string, string>; values?: Values };
   /** What to say when frames stop coming. */
   silence?: string;
   _css?: string;
@@ -52,6 +54,26 @@ interface TransferModel {
   get(key: "disabled"): boolean;
   on(event: string, listener: (...message: any[]) => void): void;
   send(content: object, callbacks?: undefined, buffers?: ArrayBuffer[]): void;
+}
+
+/** The model of the widget in checkboxes.js. */
+interface CheckboxesModel {
+  get(key: "description"): string;
+  get(key: "_options_labels"): string[];
+  get(key: "index"): number[];
+  get(key: "disabled"): boolean;
+  set(key: "index", value: number[]): void;
+  on(event: string, listener: () => void): void;
+  save_changes(): void;
+}
+
+/** The model of the widget in saved_choices.js. */
+interface SavedChoicesModel {
+  get(key: "current"): object;
+  set(key: "earlier", value: object): void;
+  on(event: string, listener: () => void): void;
+  save_changes(): void;
+  widget_manager?: any;
 }
 
 /** From a place in a panel to the values of the controls that it moves. */

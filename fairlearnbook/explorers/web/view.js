@@ -3,14 +3,14 @@
 import { clamp } from "./algebra.js";
 import { button, make, patch, same } from "./dom.js";
 import { keepKeys, makeInput } from "./inputs.js";
-import { keepStill } from "./saving.js";
+import { discardEdits, saveStill, storeEdits } from "./saving.js";
 import { SCENES } from "./sketch.js";
 import { layered, Pane } from "./stage.js";
 import { Trail } from "./trail.js";
 
 /** In milliseconds: before a scene tells Python, before a late picture is covered, and a rest. */
 const [PAUSE, PATIENCE, REST] = [120, 1000, 1000];
-const NO_ANSWER = "Python is not answering. If the notebook is not busy, run it again.";
+const NO_ANSWER = "Python is not answering. If no cell is running, run all the cells again.";
 
 class View {
   id = `flb${Math.random().toString(36).slice(2)}`;
@@ -59,6 +59,8 @@ class View {
 
     model.on("change:controls", () => this.addInputs());
     model.on("change:values", () => {
+      // Values that this view did not send come from Python, and are newer than any stored edit.
+      if (!same(this.values, model.get("values"))) discardEdits(model);
       this.values = model.get("values");
       this.redraw();
     });
@@ -69,8 +71,9 @@ class View {
     model.on("change:problem", () => this.redraw());
     model.on("msg:custom", (message) => {
       if (message === "reset") this.startAgain();
-      else keepStill(model, message);
     });
+    model.on("change:latest_still", () => saveStill(model));
+    saveStill(model);
     this.addInputs();
   }
 
@@ -112,6 +115,7 @@ class View {
     const { model } = this;
     this.values = { ...this.values, ...changes };
     this.showInputs(); // at once, since the next edit starts from what they hold
+    if (this.scene) storeEdits(model, this.values);
     const tell = () => {
       model.set("values", this.values);
       model.save_changes();

@@ -1,6 +1,7 @@
-"""The part of the form that takes the results away: the report, the curve, and predictions."""
+"""The part of the form that downloads the report, the trade-off curve and predictions."""
 
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,22 +14,32 @@ from ..analysis import report
 from ..analysis.result import Analysis
 from ..analysis.run import recorded
 from ..reading.options import Options
-from .exports import as_csv, as_xlsx, with_predictions
+from .exports import as_csv, as_xlsx, labelled_curve, with_predictions
 from .files import AUTOMATIC, File
+from .saved_choices import values_of
 from .transfer import Download, Upload
 
 QUESTIONS = {
     "chosen_by": "Who chose the criterion, and why?",
     "label_records": "What does the target really record?",
 }
+DESCRIPTION = (
+    "The slider above does not affect the downloads. The report and the predictions give two "
+    "models: the fair one (ε = 1) and the unconstrained one. The table and the figure give the "
+    "whole trade-off curve between them."
+)
 
 
 class Downloads:
-    """Everything here is about the analysis that it was last given."""
+    """The downloads of the latest analysis.
+
+    ``answered`` is called with the analysed file's name whenever a written answer changes.
+    """
 
     _analysis: Analysis
 
-    def __init__(self) -> None:
+    def __init__(self, answered: Callable[[str], None]) -> None:
+        self.description = widgets.HTML(report.part("lines", [DESCRIPTION]))
         self.answers = {name: _box(question) for name, question in QUESTIONS.items()}
         self.buttons = {
             "report": Download("Download the report", self._report),
@@ -44,28 +55,42 @@ class Downloads:
         self.status = widgets.HTML()
         self._stem, self._options, self._predicted = "", Options(), ("", pd.DataFrame())
         self._new: File | None = None
-        self._subject, self._put_aside = ("", ""), dict[tuple[str, str], list[str]]()
+        self._subject = ("", "")  # the file's name and the target that the boxes are about
+        self._other_answers: dict[tuple[str, str], dict[str, str]] = {}
+        for box in self.answers.values():
+            box.observe(lambda _: answered(self._subject[0]), "value")
         self.predicting["new_sheet"].observe(lambda _: self._predict(), "value")
 
     def take(self, analysis: Analysis, name: str, options: Options) -> None:
         """``name`` is that of the analysed file, and ``options`` are how it was read."""
         self._analysis, self._stem, self._options = analysis, _stem(name), options
         self._forget_rows()
-        self._turn_to((name, analysis.target))
+        self._show_answers((name, analysis.target))
 
-    def _turn_to(self, subject: tuple[str, str]) -> None:
-        """The answers are about one file's target. Put them aside until that is fitted again."""
-        boxes = self.answers.values()
-        self._put_aside[self._subject], self._subject = [box.value for box in boxes], subject
-        for box, text in zip(boxes, self._put_aside.get(subject, [""] * len(boxes)), strict=True):
-            box.value = text
+    def answers_about(self, file_name: str) -> dict[str, dict[str, str]]:
+        """The written answers for each target of this file."""
+        every = self._other_answers | {self._subject: values_of(self.answers)}
+        return {target: texts for (name, target), texts in every.items() if name == file_name}
+
+    def restore_answers(self, file_name: str, saved: Mapping[str, dict[str, str]]) -> None:
+        """Take back the result of ``answers_about``. Each is shown when its target is fitted."""
+        for target, texts in saved.items():
+            self._other_answers[file_name, target] = texts
+
+    def _show_answers(self, subject: tuple[str, str]) -> None:
+        """Show the answers about this file and target, and keep the present ones for later."""
+        self._other_answers[self._subject] = values_of(self.answers)
+        self._subject = subject
+        texts = self._other_answers.pop(subject, {})
+        for name, box in self.answers.items():
+            box.value = texts.get(name, "")
 
     def _report(self) -> tuple[str, bytes]:
-        answers = {name: box.value for name, box in self.answers.items()}
+        answers = values_of(self.answers)
         return f"{self._stem}-report.html", report.page(self._analysis, **answers)
 
     def _curve(self) -> tuple[str, bytes]:
-        return f"{self._stem}-tradeoff.csv", as_csv(self._analysis.tradeoff)
+        return f"{self._stem}-tradeoff.csv", as_csv(labelled_curve(self._analysis.tradeoff))
 
     def _figure(self) -> tuple[str, bytes]:
         return f"{self._stem}-tradeoff.svg", report.figure(self._analysis)
@@ -102,7 +127,10 @@ class Downloads:
             return
         self._predicted = _stem(file.name), with_predictions(written, rows, found, self._analysis)
         self._offer_predictions(True)
-        done = f"Predicted for the {len(rows):,} rows of {file.name!r}, with both models."
+        done = (
+            f"Predicted for the {len(rows):,} rows of {file.name!r}, with the fair model and with "
+            "the unconstrained one."
+        )
         notes = [done, *rows.attrs["notes"][1:]]
         self.status.value = report.part("paragraph", notes) + report.part("alerts", alarms)
 

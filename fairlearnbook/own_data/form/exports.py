@@ -3,6 +3,7 @@
 import re
 from io import BytesIO
 
+import numpy as np
 import pandas as pd
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
@@ -16,15 +17,33 @@ from ..reading.header import unique_names
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@＝＋－＠])")
 
 
+def labelled_curve(curve: pd.DataFrame) -> pd.DataFrame:
+    """The trade-off table, with each row's model named and its angle in degrees and in radians."""
+    angle = curve["angle"]
+    is_end = [angle == angle.min(), angle == angle.max()]
+    table = curve.rename(columns={"angle": "angle_radians"})
+    table.insert(table.columns.get_loc("angle_radians"), "angle_degrees", np.degrees(angle))
+    table["model"] = np.select(is_end, ["fair", "unconstrained"], "intermediate")
+    return table
+
+
 def with_predictions(
     written: pd.DataFrame, read: pd.DataFrame, found: pd.DataFrame, analysis: Analysis
 ) -> pd.DataFrame:
-    """The rows as their file has them, and then both models' results, which name their class."""
+    """The rows as their file has them, followed by the results of both models.
+
+    Each result's column names its model, and a score's or probability's also names its class.
+    """
     given = {name: _as_given(written[name], read[name]) for name in written}
-    of_class = re.compile(r"(score|probability)$")
-    names = [f"{n} of {analysis.positive}" if of_class.search(n) else n for n in found.columns]
+    names = [_result_name(name, analysis.positive) for name in found.columns]
     both = pd.concat([pd.DataFrame(given), found], axis="columns")
     return both.set_axis(unique_names(dict(enumerate([*given, *names]))), axis="columns")
+
+
+def _result_name(column: str, positive: object) -> str:
+    """The downloaded name of a column of ``Analysis.predict``, such as "fair score of yes"."""
+    name = column if column.startswith("unconstrained") else f"fair {column}"
+    return f"{name} of {positive}" if name.endswith(("score", "probability")) else name
 
 
 def _as_given(written: pd.Series, read: pd.Series) -> pd.Series:

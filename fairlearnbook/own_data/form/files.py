@@ -1,7 +1,9 @@
 """The part of the form that names a file and says how to read it."""
 
+import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import PureWindowsPath
@@ -18,12 +20,15 @@ from ..reading.files import too_large
 from ..reading.options import Options
 from ..reading.source import Source, stamp
 from ..reading.tables import MOST_MEGABYTES, Reader
+from .saved_choices import restore, values_of
 from .transfer import Upload
 
 EXAMPLE = Source("the first 3,000 rows of Adult", "fb.datasets.load_adult_table().iloc[:3000]")
-AUTOMATIC = {"work it out": None}
+AUTOMATIC = {"automatic": None}
 MISSING = "; ".join(USUAL_MISSING)
 OPTIONS = ("sheet", "header", "decimal", "missing", "encoding")
+#: The options that can change when the same table is saved again by another program.
+FORMAT_OPTIONS = ("decimal", "encoding")
 ENCODINGS = {
     "Chinese": "gb18030",
     "Chinese, traditional": "cp950",
@@ -52,6 +57,11 @@ class File:
     def name(self) -> str:
         return PureWindowsPath(self.path).name or self.path
 
+    @property
+    def checksum(self) -> str:
+        """The SHA-256 of an upload. It is the same for all paths."""
+        return hashlib.sha256(self.content or b"").hexdigest()
+
     def open(self) -> Reader:
         if not self.uploaded:
             return Reader(self.path)
@@ -69,7 +79,7 @@ class FileFields:
         typed = {"continuous_update": False}
         self.fields: dict[str, Any] = {
             "upload": Upload(f"Upload a file (up to {MOST_MEGABYTES} MB)", self._take_upload),
-            "path": widgets.Text(placeholder="my_table.csv", **typed, **look("or give a path")),
+            "path": widgets.Text(placeholder="my_table.csv", **typed, **look("or enter a path")),
             "sheet": choice(FIELDS["sheet"], AUTOMATIC),
             "header": choice(
                 FIELDS["header"], AUTOMATIC | {"holds names": True, "holds data": False}
@@ -103,21 +113,35 @@ class FileFields:
         options["missing"] = None if listed == list(USUAL_MISSING) else listed
         return Options(**options)
 
-    def read(self) -> pd.DataFrame:
+    @property
+    def to_save(self) -> dict[str, Any]:
+        """The reading options of the chosen file, as ``read`` takes them back."""
+        values = values_of({name: self.fields[name] for name in OPTIONS})
+        return values | {"checksum": self.file and self.file.checksum}
+
+    def read(self, saved: Mapping[str, Any]) -> pd.DataFrame:
+        """Read the chosen file. If it is newly chosen, first restore these options."""
         if self.file is None:
             return stamp(load_adult_table().iloc[:3000], EXAMPLE)
+        is_new = self._reader is None
         if self._reader is None or not self.file.uploaded:  # a file on the disk may have changed
             self._reader = self.file.open()
             self._offer_sheets([sheet.name for sheet in self._reader.sheets])
+        if is_new:
+            is_unchanged = saved.get("checksum") == self.file.checksum
+            names = [name for name in OPTIONS if is_unchanged or name not in FORMAT_OPTIONS]
+            with self._without_reading():
+                restore({name: self.fields[name] for name in names}, saved)
         return self._reader.table(self.options)
 
     def choose(self, file: File | None) -> None:
-        """The options were chosen for one file, so they do not pass to another.
+        """Choose a file, or with None the example, and reset the options that no longer apply.
 
-        If it is saved again it keeps them, but for the two that depend on how it was saved.
+        Another file gets the default options. A new version of the same file keeps its options,
+        except for ``FORMAT_OPTIONS``.
         """
         if file is None or (self.file is not None and file.content != self.file.content):
-            self._set("value", decimal=None, encoding=None)
+            self._set("value", **dict.fromkeys(FORMAT_OPTIONS))
         if file is None or (self.file is not None and file.path != self.file.path):
             self._offer_sheets([])
             self._set("value", header=None, decimal=None, missing=MISSING, encoding=None)
@@ -126,11 +150,16 @@ class FileFields:
         self.file, self._reader = file, None
 
     def _set(self, trait: str, **values: object) -> None:
-        """Change fields without taking that for the reader's doing."""
-        self._quiet = True
-        try:
+        with self._without_reading():
             for name, value in values.items():
                 setattr(self.fields[name], trait, value)
+
+    @contextmanager
+    def _without_reading(self) -> Iterator[None]:
+        """In this block, changing a field does not cause the file to be read again."""
+        self._quiet = True
+        try:
+            yield
         finally:
             self._quiet = False
 

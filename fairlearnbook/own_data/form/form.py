@@ -1,4 +1,4 @@
-"""The whole form: its parts in order, and which table and model they are about."""
+"""The whole form: it lays out the parts, and keeps track of the table and model that they show."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -19,21 +19,22 @@ from ..reading.source import origin_of
 from .downloads import Downloads
 from .files import FileFields
 from .questions import Questions
+from .saved_choices import SavedChoices, restore, values_of
 
 TASK = (
-    "Turn the first split's model from predictive to fair, on its held-out rows. What does it "
-    "cost, and whose scores move?"
+    "Move the slider from the unconstrained model to the fair one. How much does the error on "
+    "held-out rows rise, and whose scores change?"
 )
 STOPPED = (
-    "Python has restarted or stopped, so this form no longer works. Run its cell again, and read "
-    "your file again. What is left below was about {}."
+    "Python has restarted or stopped, so this form no longer works. The results below are from "
+    "the last fit, of {}. To continue, choose Run All Cells from the Run menu. Your choices for a "
+    "file of your own are restored when you upload it, or enter its path, again."
 )
 STYLE = """
 .flb-earlier { border-left: 4px dashed #888; padding-left: 0.6em; }
-.flb-keys .widget-select-multiple select { flex: none; min-width: 10em; }
 .flb-keys .widget-html-content { min-width: 0; }
 .flb-keys [hidden], .flb-stopped { display: none; }
-/* ipywidgets marks what has lost its kernel. */
+/* ipywidgets gives this class to a widget that has lost its kernel. */
 .flb-keys.jupyter-widgets-disconnected > .flb-stopped { display: block; }
 .flb-keys.jupyter-widgets-disconnected ::before { content: none; }
 .flb-keys.jupyter-widgets-disconnected :is(.flb-status, .flb-buttons-row) { display: none; }
@@ -44,7 +45,7 @@ STYLE = """
 def own_data() -> "OwnData":
     """Upload a table or give its path, choose columns, and get a fair model and a report on it.
 
-    It starts on a sample of Adult, with the estimator that holds on new rows.
+    The form starts with an analysis of a sample of Adult, by the ridge estimator.
 
     Returns
     -------
@@ -57,26 +58,32 @@ def own_data() -> "OwnData":
 
 @Explorer.register
 class OwnData:
-    """A form over an explorer of its result, which lets it count as an ``Explorer`` too."""
+    """A form, followed by an explorer of its latest fit. It has an ``Explorer``'s interface."""
 
     analysis: Analysis
     table: pd.DataFrame
 
     def __init__(self) -> None:
-        self._about_file, self._about_fit, self._stopped = (widgets.HTML() for _ in range(3))
-        self._label, self._findings, self._results = widgets.HTML(), widgets.HTML(), widgets.VBox()
+        self._about_file = widgets.HTML()
+        self._about_fit = widgets.HTML()
+        self._stopped = widgets.HTML().add_class("flb-stopped")
+        self._label = widgets.HTML().add_class("flb-status")
+        self._findings = widgets.HTML()
+        self._picture = widgets.VBox()
+        self._results = widgets.VBox()
         self._progress = widgets.IntProgress(max=len(STAGES), layout={"visibility": "hidden"})
-        self._fitted: tuple[str, Any] | None = None  # the file's name, and what the form then said
-        self._read_as: object = None  # which file, with which options; None if it was unreadable
+        self._view: View | None = None  # until the form is shown
+        self._fitted: tuple[str, Any] | None = None  # the last fit's file name and inputs
+        self._read_as: object = None  # the file and its options, or None if it was unreadable
+
+        self._saved = SavedChoices()
         self._files = FileFields(lambda: self._attempt(self._read))
-        self._questions, self._downloads = Questions(self._label_results), Downloads()
+        self._questions = Questions(self._follow_choices)
+        self._downloads = Downloads(self._save_answers)
         self.form = self._files.fields | self._questions.fields
         self.form["fit"] = widgets.Button(description="Fit", button_style="primary")
         self.form |= self._downloads.answers | self._downloads.buttons | self._downloads.predicting
         self.form["fit"].on_click(lambda _: self._attempt(self._read, self._fit))
-
-        self._view: View | None = None  # until the form is shown
-        self._picture = widgets.VBox()
 
         self._start_again()
         self._fit()
@@ -98,45 +105,60 @@ class OwnData:
         self._attempt(self._start_again, self._fit)
 
     def _ipython_display_(self) -> None:
-        self._view = view = view_of(self._explorer)
-        self._picture.children, away = [view], self._downloads
-        again = widgets.Button(description="Reset the form")
-        again.on_click(lambda _: self.reset())
+        self._view = view_of(self._explorer)
+        self._picture.children = [self._view]
+        reset = widgets.Button(description="Reset the form")
+        reset.on_click(lambda _: self.reset())
+        downloads = self._downloads
         self._results.children = [
-            *(self._label.add_class("flb-status"), self._findings, self._picture),
-            _heading("4. Take it away"),
-            *map(_row, (away.answers.values(), away.buttons.values(), away.predicting.values())),
-            away.status,
+            self._label,
+            self._findings,
+            self._picture,
+            _heading("4. Downloads"),
+            downloads.description,
+            _row(downloads.answers.values()),
+            _row(downloads.buttons.values()),
+            _row(downloads.predicting.values()),
+            downloads.status,
         ]
         parts = [
             widgets.HTML(f"<style>{report.style()}{STYLE}</style>", layout={"display": "none"}),
-            *(_heading("1. Your table"), _row(self._files.fields.values()), self._about_file),
-            *(_heading("2. Your question"), _row(self._questions.blocks)),
+            self._saved,
+            self._stopped,
+            _heading("1. Your table"),
+            _row(self._files.fields.values()),
+            self._about_file,
+            _heading("2. What to predict and protect"),
+            _row(self._questions.blocks),
             _row(self._questions.lists),
-            _row([self.form["fit"], again, self._progress]).add_class("flb-buttons-row"),
-            *(self._stopped.add_class("flb-stopped"), self._about_fit),
-            *(_heading("3. What was found"), self._results),
+            _row([self.form["fit"], reset, self._progress]).add_class("flb-buttons-row"),
+            self._stopped,  # the form is long, so the notice is also where the Fit button was
+            self._about_fit,
+            _heading("3. Results"),
+            self._results,
         ]
-        view.show(widgets.VBox(parts, layout={"max_width": "1000px"}).add_class("flb-keys"))
+        self._view.show(widgets.VBox(parts, layout={"max_width": "1000px"}).add_class("flb-keys"))
 
     def _attempt(self, *actions: Callable[[], None]) -> None:
-        """Bad input leaves one message, and the last good table and model under their own name."""
+        """Run these actions. If one fails, show its error and keep the last successful fit."""
         self._about_fit.value = ""
         try:
             for action in actions:
                 action()
         except Exception as error:
-            expected, read = isinstance(error, ValueError), self._read_as is not None
-            failure = f"Cannot {'fit' if read else 'read'} {self._files.described}."
-            alert = report.alert(failure, error if expected else ValueError(repr(error)))
-            self._about_fit.value = alert if read or len(actions) > 1 else ""
-            self._about_file.value = self._about_file.value if read else alert
+            is_bad_input = isinstance(error, ValueError)
+            was_read = self._read_as is not None
+            failure = f"Cannot {'fit' if was_read else 'read'} {self._files.described}."
+            alert = report.alert(failure, error if is_bad_input else ValueError(repr(error)))
+            self._about_fit.value = alert if was_read or len(actions) > 1 else ""
+            if not was_read:
+                self._about_file.value = alert
             self.table = self.analysis.table
-            if not expected:
+            if not is_bad_input:
                 raise
         finally:
             self._progress.layout.visibility = "hidden"
-            self._label_results()
+            self._follow_choices()
 
     def _start_again(self) -> None:
         self._files.choose(None)
@@ -144,54 +166,80 @@ class OwnData:
         self._questions.start_again(self.table)
 
     def _read(self) -> None:
+        """Read the chosen file, and restore any choices that the notebook holds for it."""
         self._read_as = None
         self._about_file.value = report.part("lines", [f"Reading {self._files.described}…"])
-        self.table = self._files.read()
-        self._read_as = origin_of(self.table)
-        self._questions.offer(self.table, is_example=self._files.file is None)
+        file = self._files.file
+        saved = self._saved.to_restore(file.name) if file else {}
+        self.table = self._files.read(saved.get("reading", {}))
+        self._questions.offer(self.table, is_example=file is None)
         notes = [f"The table is {self._files.described}.", *self.table.attrs.get("notes", [])]
+        if saved:
+            restore(self._questions.fields, saved.get("analysis", {}))
+            self._downloads.restore_answers(self._files.name, saved.get("answers", {}))
+            notes.insert(1, "Your earlier choices for this file have been restored.")
+        self._read_as = origin_of(self.table)
         self._about_file.value = report.part("reading", notes, self.table)
 
     def _announce(self, stage: str) -> None:
-        self._progress.value, self._progress.layout.visibility = STAGES.index(stage) + 1, "visible"
+        self._progress.value = STAGES.index(stage) + 1
+        self._progress.layout.visibility = "visible"
         self._about_fit.value = report.part("lines", [f"{stage}…"])
 
     def _fit(self) -> None:
-        found = analyse_table(self.table, progress=self._announce, **self._questions.arguments)
-        about = f"{found.target!r} on {self._files.described}"
-        self._explorer = captioned(_explorer_of(found), about)
-        self._stopped.value = report.part("alerts", [STOPPED.format(about)])
+        analysis = analyse_table(self.table, progress=self._announce, **self._questions.arguments)
+        subject = f"{analysis.target!r} on {self._files.described}"
+        notice = STOPPED.format(subject)
+        self._explorer = captioned(_explorer_of(analysis), subject, notice)
+        self._stopped.value = report.part("alerts", [notice])
         if old := self._view:
             self._view = view_of(self._explorer, replacing=old)
             self._picture.children = [self._view]
             old.close()
-        self.analysis, self._fitted = found, (self._files.described, self._asked())
-        self._findings.value, self._about_fit.value = report.part("findings", found), ""
+        self.analysis = analysis
+        self._fitted = self._files.described, self._inputs()
+        self._findings.value = report.part("findings", analysis)
+        self._about_fit.value = ""
         self._progress.layout.visibility = "hidden"
-        self._downloads.take(found, self._files.name, self._files.options)
+        self._downloads.take(analysis, self._files.name, self._files.options)
         self._label_results()
 
-    def _asked(self) -> object:
+    def _inputs(self) -> object:
+        """Everything that a fit depends on, to tell whether the results are out of date."""
         return self._read_as, self._questions.values
+
+    def _follow_choices(self) -> None:
+        self._label_results()
+        if self._files.file and self._read_as is not None:
+            self._saved.update(
+                self._files.name,
+                reading=self._files.to_save,
+                analysis=values_of(self._questions.fields),
+                answers=self._downloads.answers_about(self._files.name),
+            )
+
+    def _save_answers(self, file_name: str) -> None:
+        if file_name in self._saved.current:
+            self._saved.update(file_name, answers=self._downloads.answers_about(file_name))
 
     def _label_results(self) -> None:
         if self._fitted is None:
             return
-        (source, asked), found = self._fitted, self.analysis
-        what = f"{found.target!r} on {source}. {found.notes[1]}"
-        if asked == self._asked():
-            self._label.value = report.part("lines", [f"Fitted {what}"])
+        source, inputs = self._fitted
+        subject = f"{self.analysis.target!r} on {source}. {self.analysis.notes[1]}"
+        if inputs == self._inputs():
+            self._label.value = report.part("lines", [f"Fitted {subject}"])
             self._results.remove_class("flb-earlier")
         else:
-            warning = f"The form has changed. Until you press Fit, all below is about {what}"
+            warning = f"The form has changed. Until you press Fit, the results are for {subject}"
             self._label.value = report.part("alerts", [warning])
             self._results.add_class("flb-earlier")
 
 
-def _explorer_of(found: Analysis) -> Explorer:
-    if isinstance(found.sweep, Spectrum):
-        return SpectrumExplorer(found.sweep)
-    return Tradeoff(found.sweep, found.tradeoff, task=TASK, whole_curve=True)
+def _explorer_of(analysis: Analysis) -> Explorer:
+    if isinstance(analysis.sweep, Spectrum):
+        return SpectrumExplorer(analysis.sweep)
+    return Tradeoff(analysis.sweep, analysis.tradeoff, task=TASK, whole_curve=True)
 
 
 def _heading(text: str) -> widgets.HTML:

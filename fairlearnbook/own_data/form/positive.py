@@ -9,18 +9,20 @@ from ...explorers.controls import look
 from ..analysis.columns import MOST_CATEGORIES, is_number
 from ..analysis.target import classes, evident_positive
 from ..analysis.wording import FIELDS
+from .checkboxes import Checkboxes
 
-ENDS = {"at_least": "or from", "at_most": "up to"}
-MOST_LINES = 5
+ENDS = {"at_least": "or values from", "at_most": "up to"}
 
 
 class Positive:
-    """A list of values, or a range. What was chosen for a target comes back with it."""
+    """A list of values, or a range. Each target remembers what was chosen for it."""
 
     def __init__(self) -> None:
-        self.values = widgets.SelectMultiple(**look(FIELDS["positive"]))
+        self.values = Checkboxes(
+            description=FIELDS["positive"], layout={"width": "404px", "max_width": "98%"}
+        )
         self.ends = {
-            name: widgets.Text(placeholder="a number, included", **look(label))
+            name: widgets.Text(placeholder="a number (inclusive)", **look(label))
             for name, label in ENDS.items()
         }
         self.fields: dict[str, Any] = {"positive": self.values} | self.ends
@@ -31,7 +33,7 @@ class Positive:
 
     @property
     def argument(self) -> Any:
-        """``positive``, for ``analyse_table``. A range takes the list's place."""
+        """The ``positive`` argument of ``analyse_table``. A range overrides the list."""
         ends = tuple(_number(box) for box in self.ends.values())
         return ends if ends != (None, None) else list(self.values.value) or None
 
@@ -40,7 +42,7 @@ class Positive:
         values = classes(y) if 0 < y.nunique() <= MOST_CATEGORIES else []
         chosen, *ends = self._remembered.get(y.name, [(), "", ""])
         kept = [value for value in values if value in chosen]
-        self._target, self.values.rows = y.name, max(min(len(values), MOST_LINES), 2)
+        self._target = y.name
         self.values.options = [(str(value), value) for value in values]
         self.values.value = kept or [value for value in values if value == evident_positive(values)]
         for box, text in zip(self.ends.values(), ends, strict=True):
@@ -57,7 +59,7 @@ class Positive:
 
 
 def _number(box: widgets.Text) -> float | None:
-    """A decimal comma will do, unless it may mark thousands."""
+    """The number in a box. A decimal comma is accepted unless it could separate thousands."""
     if not (text := box.value.strip().replace("−", "-")):
         return None
     try:

@@ -11,12 +11,12 @@ from ...explorers.controls import choice, criterion_menu, look
 from ..analysis.report import part
 from ..analysis.rows import FEWEST_IN_A_GROUP, SMALL_GROUPS
 from ..analysis.wording import FIELDS, METHODS
+from .checkboxes import Checkboxes
 from .files import AUTOMATIC
 from .positive import Positive
 
 LISTS = ("protected", "leave_out", "categories", "quantities")
 EXAMPLE = {"target": "income", "protected": ("sex",), "leave_out": ("fnlwgt", "race")}
-MOST_LINES = 15
 
 
 class Questions:
@@ -35,8 +35,9 @@ class Questions:
                 FEWEST_IN_A_GROUP, min=1, max=10**9, **look(FIELDS["fewest"])
             ),
             "combine": widgets.Checkbox(**look(FIELDS["combine"])),
+            "use_protected": widgets.Checkbox(**look(FIELDS["use_protected"])),
         }
-        self._lists = {name: _list(FIELDS[name]) for name in LISTS}
+        self._lists = {name: Checkboxes(description=FIELDS[name]) for name in LISTS}
         self._chosen = {name: widgets.HTML() for name in LISTS}
         self._start = {name: field.value for name, field in (self.menus | self._lists).items()}
         self._positive = Positive()
@@ -60,13 +61,13 @@ class Questions:
 
     @property
     def lists(self) -> list[widgets.Widget]:
-        """Each list, over a line that names what is chosen, which may be scrolled out of sight."""
+        """Each list of columns, with a line that names the ticked ones, since a list may scroll."""
         size = {"width": "196px", "margin": "4px 4px 0"}
         return [widgets.VBox([self._lists[n], self._chosen[n]], layout=size) for n in LISTS]
 
     @property
     def arguments(self) -> dict[str, Any]:
-        """Those of ``analyse_table``."""
+        """The keyword arguments for ``analyse_table``."""
         given = {name: self.fields[name].value for name in self._start}
         given["positive"] = self._positive.argument
         if (method := given.pop("method")) == "paper":
@@ -76,7 +77,10 @@ class Questions:
         return given | {"settings": settings}
 
     def offer(self, table: pd.DataFrame, *, is_example: bool) -> None:
-        """Offer these columns. A choice stays if its column does, unless it was the example's."""
+        """List this table's columns, and keep the choices that name one of them.
+
+        Choices do not carry over between the example and the reader's own file.
+        """
         keep = tuple(table.columns) if is_example == self._is_example else ()
         if not keep:
             self._positive.forget()
@@ -88,7 +92,7 @@ class Questions:
         self.menus["person"].options = (*AUTOMATIC.items(), *zip(names, names, strict=True))
         self.menus["person"].index = 1 + names.index(person) if person in keep else 0
         for name, field in self._lists.items():
-            field.options, field.rows = names, min(len(names), MOST_LINES)
+            field.options = names
             field.value = kept[name]
         self._table = table
         self._offer_classes()
@@ -108,9 +112,3 @@ class Questions:
         for name, line in self._chosen.items():
             chosen = ", ".join(map(repr, self._lists[name].value)) or "none"
             line.value = part("lines", [f"Chosen: {chosen}"])
-
-
-def _list(label: str) -> widgets.SelectMultiple:
-    layout = {"flex_flow": "column", "width": "auto", "align_items": "stretch"}
-    style = {"description_width": "max-content"}
-    return widgets.SelectMultiple(description=label, layout=layout, style=style)
