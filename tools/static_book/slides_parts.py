@@ -95,7 +95,8 @@ def _start_menu_at(state: dict[str, Any], menu: str, option: str) -> None:
     """Change a scene's state, so that it opens with this option and Reset returns to it."""
     if not state["spec"]["scene"]:
         raise ValueError("only an explorer that the browser draws can start with another option")
-    control = next((each for each in state["controls"] if each["name"] == menu), {})
+    controls: dict[str, Any] = {each["name"]: each for each in state["controls"]}
+    control = controls.get(menu, {})
     if option not in control.get("labels", []):
         raise ValueError(f"the explorer has no menu {menu!r} with the option {option!r}")
     control["start"] = state["values"][menu] = control["labels"].index(option)
