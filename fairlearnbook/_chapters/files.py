@@ -44,13 +44,18 @@ def label(name: str) -> str:
 
 
 def read(path: Path) -> Notebook:
+    return parsed(path.read_bytes(), str(path))
+
+
+def parsed(content: bytes, name: str) -> Notebook:
+    """Return the notebook in a file's content. ``name`` is for the message if there is none."""
     try:
-        notebook = json.loads(path.read_bytes())
+        notebook = json.loads(content)
         for cell in notebook["cells"]:
             text(cell), tags(cell), cell["cell_type"]
         return {"metadata": {}} | notebook
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise Refusal(f"{path} is not a notebook. Open it in Jupyter, and save it.") from None
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise Refusal(f"{name} is not a notebook. Open it in Jupyter, and save it.") from None
 
 
 def as_bytes(notebook: Notebook) -> bytes:

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 
 from .. import __version__
@@ -18,6 +19,8 @@ USAGE = """fairlearnbook [--dir DIR] [--no-solutions] [--chapters N ...] [Jupyte
 
 
 def main(argv: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):  # its encoding may lack ✓, or a letter of a path
+        sys.stdout.reconfigure(errors="replace")
     arguments = list(sys.argv[1:] if argv is None else argv)
     commands = {"init": _init, "homework": _homework, "check": _check, "doctor": _doctor}
     try:
@@ -126,8 +129,9 @@ def _check(before: list[str], after: list[str]) -> int:
 
     from ..homework.self_check import report  # it needs numpy too
 
-    print(*(lines := report(sheet)), sep="\n")
-    return int(any(line.startswith("✗") for line in lines))
+    result = report(sheet)
+    print(result)
+    return 0 if result.is_complete else 1
 
 
 def _doctor(before: list[str], after: list[str]) -> int:

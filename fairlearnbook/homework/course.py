@@ -18,6 +18,8 @@ from .shelf import Shelf
 
 CONFIG = Path(__file__).with_name("nbgrader_config.txt")
 OUR_SETTINGS = "fairlearnbook_config.py"
+#: nbgrader uses the course's path as a glob pattern, as a format string and as a database URL.
+_UNUSABLE_IN_PATH = re.compile(r"[\[{}?]")
 
 
 def set_homework(
@@ -26,6 +28,11 @@ def set_homework(
     """Write the sheet and its worked solutions. No file that is there is touched."""
     if not re.fullmatch(r"[^\W_][\w-]*", name):
         raise Refusal(f"The name {name!r} may hold only letters, digits, - and _, as hw1 does.")
+    if symbol := _UNUSABLE_IN_PATH.search(str(folder.resolve())):
+        raise Refusal(
+            f"nbgrader cannot work in {folder.resolve()}, because the path contains "
+            f"{symbol[0]!r}. Choose a folder whose path has none of [ {{ }} ?."
+        )
     source, answers = folder / "source" / name, folder / "solutions" / f"{name}.ipynb"
     for path in (source, answers):
         if path.exists():

@@ -1,8 +1,9 @@
-"""``nbgrader export``, with a last column that says which marks a person must still look at."""
+"""The plugin for ``nbgrader export``. It writes a table of marks and a table of files."""
 
 import csv
-import json
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,75 +11,184 @@ import nbformat
 from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.plugins import CsvExportPlugin
 
+from .accounting import Entry, Status
 from .cells import name_of, sections, variable_of
-from .folders import folder, queries_file
-from .marking import doubt_in
+from .folders import archive_entries, folder, submitted_notebook, unmarked_students
+from .review import reason_in
+
+#: The columns of nbgrader's own export, in its order, and then ours.
+GRADE_COLUMNS = (
+    "assignment",
+    "duedate",
+    "timestamp",
+    "student_id",
+    "last_name",
+    "first_name",
+    "email",
+    "raw_score",
+    "late_submission_penalty",
+    "score",
+    "max_score",
+    "to_review",
+)
+FILE_COLUMNS = ("assignment", "file", "status", "student_id", "reason")
+#: A spreadsheet runs a text as a formula if it starts with one of these.
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+Row = dict[str, Any]
 
 
 class Export(CsvExportPlugin):
+    """Builds each row from the gradebook, because nbgrader's own CSV file is not quoted."""
+
     def export(self, gradebook: Gradebook) -> None:
-        super().export(gradebook)
-        file = Path(self.to or "grades.csv")
-        with file.open(newline="") as stream:
-            header, *rows = csv.reader(stream)
-        at = header.index("student_id")
-        queries = {each.name: self._queries(each.name) for each in gradebook.assignments}
-        for row in rows:
-            reasons = queries[row[0]].pop(row[at], [])
-            row.append("; ".join([*reasons, *self._waiting(gradebook, row[0], row[at])]))
-        for assignment, left in queries.items():  # with no score, since nothing was marked
-            for student, reasons in left.items():
-                known = {"assignment": assignment, "student_id": student}
-                if self._is_wanted(assignment, student):
-                    rows.append([*(known.get(column, "") for column in header), "; ".join(reasons)])
-        with file.open("w", newline="", errors="replace") as stream:
-            csv.writer(stream, lineterminator="\n").writerows([[*header, "to_review"], *rows])
-
-        waiting = [row for row in rows if row[-1]]
-        for row in waiting:
-            self.log.warning("TO REVIEW: %s, %s: %s", row[at] or "no name", row[0], row[-1])
-        self.log.info("%d of the %d marks are final.", len(rows) - len(waiting), len(rows))
-
-    def _is_wanted(self, assignment: str, student: str) -> bool:
-        chosen = zip((assignment, student), (self.assignment, self.student), strict=True)
-        return all(not names or name in map(str, names) for name, names in chosen)
-
-    def _queries(self, assignment: str) -> dict[str, list[str]]:
-        """By student: the collector's doubts, and whether a sheet has yet to be marked."""
         course = self.parent.coursedir
-        record = queries_file(course, assignment)
-        queries: dict[str, list[str]] = json.loads(record.read_bytes()) if record.exists() else {}
-        for student in (
-            path.name for path in Path(course.root, course.submitted_directory).glob("*")
-        ):
-            handed_in, marked = (
-                folder(course, step, assignment, student) for step in ("submitted", "autograded")
-            )
-            if handed_in.exists() and not marked.exists():
-                reason = "the sheet is not marked: run nbgrader autograde, and read any error"
-                queries.setdefault(student, []).append(reason)
-        return queries
+        grades: list[Row] = []
+        files: list[Row] = []
+        for assignment in gradebook.assignments:
+            if _is_chosen(assignment.name, self.assignment):
+                entries = archive_entries(course, assignment.name, gradebook)
+                entries = [_as_carried_out(course, assignment, entry) for entry in entries]
+                grades += _grade_rows(course, assignment, gradebook, entries)
+                files += [_file_row(assignment.name, entry) for entry in entries]
+        grades = [row for row in grades if _is_chosen(row["student_id"], self.student)]
+        files = [row for row in files if _is_chosen(row["student_id"], self.student)]
 
-    def _waiting(self, gradebook: Gradebook, assignment: str, student: str) -> Iterator[str]:
+        grades_path = Path(self.to or "grades.csv")
+        files_path = grades_path.with_stem(f"{grades_path.stem}_files")
+        _write(grades_path, GRADE_COLUMNS, grades)
+        _write(files_path, FILE_COLUMNS, files)
+
+        waiting = [row for row in grades if row["to_review"]]
+        for row in waiting:
+            student = row["student_id"] or "no name"
+            self.log.warning("TO REVIEW: %s, %s: %s", student, row["assignment"], row["to_review"])
+        self.log.info("%d of the %d marks are final.", len(grades) - len(waiting), len(grades))
+        self.log.info(
+            "Wrote the marks to %s, and each file's status to %s.", grades_path, files_path
+        )
+
+
+def _is_chosen(name: str, chosen: list[Any]) -> bool:
+    return not chosen or name in map(str, chosen)
+
+
+def _as_carried_out(course: Any, assignment: Any, entry: Entry) -> Entry:
+    """Return the entry, or one to review if its file should have been marked and has not been."""
+    if entry.status is not Status.MARKED:
+        return entry
+    name, student = assignment.name, entry.student
+    is_in_gradebook = any(each.student.id == student for each in assignment.submissions)
+    if submitted_notebook(course, name, student) != entry.upload.content:
+        remedy = f"Run nbgrader zip_collect {name} --force, and then nbgrader autograde {name}."
+    elif not folder(course, "autograded", name, student).exists():
+        remedy = f"Run nbgrader autograde {name}, and read any error that it prints."
+    elif not is_in_gradebook:
+        remedy = f"Run nbgrader autograde {name} --force --student {student}."
+    else:
+        return entry
+    reason = f"The file {entry.upload.path} has not been marked yet. {remedy} {entry.reason}"
+    return replace(entry, status=Status.REVIEW, reason=reason.strip(), needs_action=True)
+
+
+def _file_row(assignment: str, entry: Entry) -> Row:
+    return {
+        "assignment": assignment,
+        "file": str(entry.upload.path),
+        "status": entry.status.value,
+        "student_id": entry.student,
+        "reason": entry.reason,
+    }
+
+
+def _grade_rows(
+    course: Any, assignment: Any, gradebook: Gradebook, entries: list[Entry]
+) -> Iterator[Row]:
+    """Yield a row for each student, and one with no score for each other name that has a file."""
+    reasons = defaultdict(list)
+    for entry in entries:
+        if entry.needs_action:
+            reasons[entry.student].append(entry.reason)
+    with_files = {entry.student for entry in entries}
+    for student in set(unmarked_students(course, assignment.name)) - with_files:
+        reasons[student].append(
+            f"The sheet has not been marked yet. Run nbgrader autograde {assignment.name}, and "
+            "read any error that it prints."
+        )
+    for student in gradebook.students:
+        row = {
+            "assignment": assignment.name,
+            "duedate": assignment.duedate,
+            "student_id": student.id,
+            "last_name": student.last_name,
+            "first_name": student.first_name,
+            "email": student.email,
+            "max_score": assignment.max_score,
+        }
+        to_review = reasons.pop(student.id, [])
         try:
-            submission = gradebook.find_submission(assignment, student)
+            submission = gradebook.find_submission(assignment.name, student.id)
         except MissingEntry:
-            yield "no sheet of theirs was marked"
-            return
-        marked = folder(self.parent.coursedir, "autograded", assignment, student)
-        for notebook in submission.notebooks:
-            path = marked / f"{notebook.name}.ipynb"
-            cells = nbformat.read(path, as_version=4).cells if path.exists() else []
-            waiting = {grade.name: grade for grade in notebook.grades if grade.needs_manual_grade}
-            for number, cell in zip(sections(cells), cells, strict=True):
-                if grade := waiting.pop(name_of(cell), None):
-                    place = f"problem {number}" if number else grade.name
-                    yield f"{place} {variable_of(cell)}".strip() + f": {_reason(cell, grade)}"
-            if waiting:
-                yield f"there is no mark for {', '.join(waiting)}: run nbgrader autograde --force"
+            row |= {"raw_score": 0.0, "late_submission_penalty": 0.0, "score": 0.0}
+            to_review.append("No sheet was marked for this student.")
+        else:
+            row |= _scores(submission)
+            # Only nbgrader's exchange gives a timestamp, and its files bypass the archive.
+            if entries and student.id not in with_files and submission.timestamp is None:
+                to_review.append(
+                    "This mark is from an earlier collection, and no file in the archive belongs "
+                    "to this ID now. Put the file back, or remove the ID from the gradebook if it "
+                    "is no real student's."
+                )
+            to_review += _unsettled_problems(course, submission)
+        yield row | {"to_review": " ".join(to_review)}
+    for name, to_review in sorted(reasons.items()):
+        yield {"assignment": assignment.name, "student_id": name, "to_review": " ".join(to_review)}
+
+
+def _scores(submission: Any) -> Row:
+    penalty = submission.late_submission_penalty
+    return {
+        "timestamp": submission.timestamp,
+        "raw_score": submission.score,
+        "late_submission_penalty": penalty,
+        "score": max(0.0, submission.score - penalty),
+    }
+
+
+def _unsettled_problems(course: Any, submission: Any) -> Iterator[str]:
+    """Yield a reason for each grade that waits for the teacher."""
+    marked = folder(course, "autograded", submission.assignment.name, submission.student.id)
+    for notebook in submission.notebooks:
+        waiting = {grade.name: grade for grade in notebook.grades if grade.needs_manual_grade}
+        path = marked / f"{notebook.name}.ipynb"
+        cells = nbformat.read(path, as_version=4).cells if waiting and path.exists() else []
+        for number, cell in zip(sections(cells), cells, strict=True):
+            if grade := waiting.pop(name_of(cell), None):
+                place = f"Problem {number}" if number else f"Cell {grade.name}"
+                variable = f" ({variable_of(cell)})" if variable_of(cell) else ""
+                yield f"{place}{variable}: {_reason(cell, grade)}"
+        if waiting:
+            yield f"There is no mark for {', '.join(waiting)}. Run nbgrader autograde --force."
 
 
 def _reason(cell: nbformat.NotebookNode, grade: Any) -> str:
     if grade.manual_score is not None:
-        return "you marked it before the sheet was marked again, so confirm your mark"
-    return doubt_in(cell) or "it is for you to mark"
+        return "You scored this before the sheet was marked again, so confirm your mark."
+    return reason_in(cell) or "This answer must be marked by hand."
+
+
+def _write(path: Path, columns: Sequence[str], rows: list[Row]) -> None:
+    with path.open("w", newline="", encoding="utf-8", errors="replace") as stream:
+        writer = csv.DictWriter(stream, columns, lineterminator="\n")
+        writer.writeheader()
+        for row in rows:
+            writer.writerow({column: _as_text(value) for column, value in row.items()})
+
+
+def _as_text(value: Any) -> Any:
+    """Return text on one line, after an apostrophe if a spreadsheet would run it as a formula."""
+    if not isinstance(value, str):
+        return value
+    line = " ".join(value.splitlines())
+    return f"'{line}" if line.lstrip().startswith(_FORMULA_STARTS) else line

@@ -1,30 +1,118 @@
-"""What ``nbgrader generate_feedback`` adds for our sheets: the working of what was missed."""
+"""The step that ``nbgrader generate_feedback`` takes to turn a marked sheet into feedback."""
 
+import re
+import sys
+import tempfile
 from itertools import groupby
+from pathlib import Path
+from typing import Any
 
 from nbconvert.preprocessors import Preprocessor
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_markdown_cell, new_output
+from nbgrader.api import Gradebook
+from nbgrader.utils import has_failed
 from traitlets import Bool
 
-from .cells import role, sections
-from .marking import Resources, solutions_of
+from .cells import is_test, name_of, role, sections
+from .judging import GRADE_ERRORS
+from .marking import Resources, course_of, solutions_of
 from .restoring import is_ours
+from .review import UNFINISHED, is_note_for_teacher, sentence, stored_reason
+from .sheet import points
 
 
-class ShowWorking(Preprocessor):
-    """It comes after nbgrader has put the final marks, the teacher's too, into the cells."""
+class WriteFeedback(Preprocessor):
+    """Makes the page agree with the final scores, and adds the solution where marks were lost.
+
+    It runs after nbgrader has copied the scores into the cells. It removes what is meant only for
+    the teacher: the reasons for review, tracebacks, and paths on the teacher's computer.
+    """
 
     enabled = Bool(True).tag(config=True)
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        working = solutions_of(self, resources).working if is_ours(nb.cells) else {}
-        numbered, nb.cells = list(zip(sections(nb.cells), nb.cells, strict=True)), []
-        for number, group in groupby(numbered, key=lambda pair: pair[0]):
-            cells = [cell for _, cell in group]
-            marks = [role(cell) for cell in cells if "score" in role(cell)]
-            if number in working and any(mark["score"] < mark["points"] for mark in marks):
-                last = max(i for i, cell in enumerate(cells) if "score" in role(cell))
-                cells.insert(last + 1, new_markdown_cell(f"### The working\n\n{working[number]}"))
-            nb.cells += cells
+        if not is_ours(nb.cells):
+            return nb, resources
+        cells = [cell for cell in nb.cells if not is_note_for_teacher(cell)]
+        private = _paths_under(course_of(self).root)
+        for cell in cells:
+            _remove_reason(cell)
+            if "outputs" in cell:
+                cell.outputs = _in_plain_words(cell.outputs, private)
+        names = resources["nbgrader"]
+        whose = names["notebook"], names["assignment"], names["student"]
+        with Gradebook(names["db_url"]) as gradebook:
+            for test in filter(is_test, cells):
+                test.outputs = _agreeing_with(gradebook.find_grade(name_of(test), *whose), test)
+        nb.cells = _with_solutions(cells, solutions_of(self, resources).working)
         return nb, resources
+
+
+def _remove_reason(cell: NotebookNode) -> None:
+    """Version 0.2 also wrote the reason for review into a cell's output or its comment."""
+    if reason := stored_reason(cell):
+        if "outputs" in cell:
+            cell.outputs = [out for out in cell.outputs if reason not in out.get("text", "")]
+        if reason in (role(cell).get("comment") or ""):
+            role(cell)["comment"] = None
+
+
+def _paths_under(course: str) -> re.Pattern[str]:
+    """Return a pattern for the folder part of any path in the course or in Python's own folders."""
+    folders = [Path(name) for name in (course, sys.prefix, sys.base_prefix, tempfile.gettempdir())]
+    folders += [Path(__file__).parents[2], Path.home()]
+    roots = sorted({str(folder) for folder in folders if folder.name}, key=len, reverse=True)
+    return re.compile(rf"(?:{'|'.join(map(re.escape, roots))})(?:[^\s'\"]*[/\\]|\b)")
+
+
+def _in_plain_words(outputs: list[NotebookNode], private: re.Pattern[str]) -> list[NotebookNode]:
+    """Return the outputs with each traceback replaced by one sentence, and with no private path."""
+    unfinished = [out for out in outputs if out.get("ename") in UNFINISHED]
+    plain = []
+    for output in outputs:
+        if output.output_type == "stream":
+            output.text = private.sub("", output.text)
+        elif output.output_type == "error":
+            if unfinished and output is not unfinished[-1]:  # the interruption is an error too
+                continue
+            output.traceback = [private.sub("", _describe(output))]
+        plain.append(output)
+    return plain
+
+
+def _describe(error: NotebookNode) -> str:
+    if error.ename in UNFINISHED:
+        return f"✗ This cell {UNFINISHED[error.ename]}."
+    if error.ename in GRADE_ERRORS:
+        return str(error.evalue)
+    return sentence(f"✗ This cell raised {error.ename}: {error.evalue}".rstrip(": "))
+
+
+def _agreeing_with(grade: Any, test: NotebookNode) -> list[NotebookNode]:
+    """Return a test's outputs, without the automatic result if the teacher has overruled it."""
+    score = f"{grade.score:g} of {points(grade.max_score)}"
+    if grade.needs_manual_grade:
+        note = f"Your teacher has yet to review this answer. For now it has {score}."
+    elif grade.manual_score is not None:
+        note = f"Your teacher reviewed this answer, and gave it {score}."
+    else:
+        return list(test.outputs)
+    agrees = grade.score <= 0 if has_failed(test) else grade.score >= grade.max_score
+    # The note wraps on a narrow page, which printed output does not.
+    shown = new_output("display_data", data={"text/html": f"<p>{note}</p>", "text/plain": note})
+    return [*test.outputs, shown] if agrees else [shown]
+
+
+def _with_solutions(cells: list[NotebookNode], solutions: dict[int, str]) -> list[NotebookNode]:
+    """Return the cells with the worked solution after each problem that lost marks."""
+    result = []
+    for number, group in groupby(zip(sections(cells), cells, strict=True), lambda pair: pair[0]):
+        problem = [cell for _, cell in group]
+        scored = [i for i, cell in enumerate(problem) if "score" in role(cell)]
+        lost_marks = any(role(problem[i])["score"] < role(problem[i])["points"] for i in scored)
+        if lost_marks and number in solutions:
+            solution = new_markdown_cell(f"### Worked solution\n\n{solutions[number]}")
+            problem.insert(scored[-1] + 1, solution)
+        result += problem
+    return result

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
+from textwrap import shorten
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
@@ -25,12 +26,14 @@ from .cells import (
     variable_of,
 )
 from .restoring import History
+from .review import UNFINISHED, sentence
 
 #: In a notebook these would end Python. Now they end only their cell.
 PRELUDE = "from sys import exit, exit as quit"
 #: The line by which a student sees that an answer can be marked. The key's line tells more.
 _KEYLESS = re.compile(r'^grade\("\w+"(, size=\d+)?(, library=True)?\)\n(?=.*^grade\()', re.M | re.S)
-BLANK, WRONG = "Unanswered", "FalseClaim"  # as ``grade`` names its errors
+#: The errors that ``grade`` raises. A result is read from the error's type, not from its text.
+GRADE_ERRORS = BLANK, WRONG, UNMARKABLE = "Unanswered", "FalseClaim", "Unmarkable"
 
 
 @dataclass
@@ -74,7 +77,7 @@ class Trial:
             self._add_work(list(group), tests)
         for test in tests:  # for what to say if there is no attempt
             self._prepare(_problem(test))
-            blank = f"{variable_of(test)} = ...\n" * bool(variable_of(test))
+            blank = f"{variable_of(test)} = ...\n" if variable_of(test) else ""
             self._untried[test.id] = self._add_test(test, blank)
 
     def _prepare(self, problem: int) -> None:
@@ -130,8 +133,11 @@ class Trial:
         if counted and counted[-1].is_right:
             return Verdict(counted[-1].run.outputs)
         if right := [attempt for attempt in attempts if attempt.is_right]:
-            cells = f"{quoted(right[-1].cell)} is right, but {quoted(counted[-1].cell)} is not"
-            return Verdict(right[-1].run.outputs, f"there are two answers: {cells}")
+            reason = (
+                f"There are two answers. The cell {quoted(right[-1].cell)} is right, but the cell "
+                f"{quoted(counted[-1].cell)} is not. Full marks are given until you decide."
+            )
+            return Verdict(right[-1].run.outputs, reason)
         own = [attempt for attempt in attempts if attempt.own]
         run = own[-1].run if own else self._untried[test.id]
         doubts = list(self._faults(test, run))
@@ -144,35 +150,53 @@ class Trial:
         return "" if History.of(answer).changed else next(self._strays(answer), "")
 
     def _faults(self, test: NotebookNode, run: NotebookNode) -> Iterator[str]:
-        """Why a test may have failed through no mistake in the mathematics."""
+        """Yield the reasons why a test may have failed although the mathematics is right."""
         for cell in self._of(_problem(test)):
             name, message = _error(cell)
             if name not in ("", BLANK, WRONG) and not is_test(cell):
-                yield f"the cell {quoted(cell)} stopped with {name}: {message}".rstrip(": ")
+                yield _describe(f"The cell {quoted(cell)}", name, message)
             if heading(cell) and History.of(cell).rewritten:
-                yield "the problem does not read as it was set"
+                yield "The text of the problem differs from the text that you released."
         name, message = _error(run)
         if name not in ("", BLANK, WRONG, "AssertionError"):
-            yield f"its test stopped with {name}: {message}".rstrip(": ")
+            yield _describe("The test of this answer", name, message)
 
     def _strays(self, marked: NotebookNode) -> Iterator[str]:
-        """Where an answer that was not found may be."""
-        cells, variable = self._of(_problem(marked)), variable_of(marked) * is_test(marked)
+        """Yield the places where a missing answer may be, those in its own problem first."""
+        cells = self._of(_problem(marked))
+        variable = variable_of(marked) if is_test(marked) else ""
         asked = set(map(variable_of, filter(is_test, self.cells)))
+        elsewhere = []
         for cell in self.cells:
             if not History.of(cell).added:
                 continue
             names = names_set_by(cell)
-            is_near = _problem(cell) == _problem(marked) and names.isdisjoint(asked - {variable})
-            is_untried = variable in names and not self._may_answer(cell, marked)
-            if is_near or is_untried or not does_something(cell):
-                yield f"it has no answer, but there is an added cell, {quoted(cell)}"
+            if _problem(cell) == _problem(marked):
+                if names.isdisjoint(asked - {variable}):
+                    yield f"No answer was found, but it may be in an added cell, {quoted(cell)}."
+            elif not does_something(cell) or (
+                variable in names and not self._may_answer(cell, marked)
+            ):
+                elsewhere.append(cell)
         places = [c for c in cells if is_answer(c) and is_marked_by_hand(c) != is_test(marked)]
         for cell in places:
             if History.of(cell).place is None:
-                yield "the cell for its answer was deleted"
+                yield "The cell for this answer was deleted."
             elif History.of(cell).changed and not any(variable in names_set_by(c) for c in cells):
-                yield f"no cell sets {variable}, but its cell reads {quoted(cell)}"
+                yield f"No cell sets {variable}, but the cell for it reads {quoted(cell)}."
+        for cell in elsewhere:
+            place = f"under problem {_problem(cell)}" if _problem(cell) else "above problem 1"
+            yield f"No answer was found here, but it may be in a cell that was added {place}."
+
+
+def _describe(subject: str, error: str, message: str) -> str:
+    """Return a sentence that says what went wrong when ``subject`` was run."""
+    if error in UNFINISHED:
+        return f"{subject} {UNFINISHED[error]}."
+    if error == UNMARKABLE:
+        reply = sentence(message.removeprefix("✗ "))
+        return f"This answer could not be marked automatically. The test replied: {reply}"
+    return sentence(f"{subject} raised {error}: {message}".rstrip(": "))
 
 
 def _problem(cell: NotebookNode) -> int:
@@ -186,6 +210,9 @@ def _is_work(cell: NotebookNode) -> bool:
 
 
 def _error(cell: NotebookNode) -> tuple[str, str]:
-    """The name of its error and the first line of the message, or two empty texts."""
+    """Return the type of a cell's error and the first line of its message, or two empty texts."""
     errors = [out for out in cell.get("outputs", []) if out.output_type == "error"]
-    return (errors[-1].ename, errors[-1].evalue.partition("\n")[0][:150]) if errors else ("", "")
+    if not errors:
+        return "", ""
+    first_line = errors[-1].evalue.partition("\n")[0]
+    return errors[-1].ename, shorten(first_line, width=300, placeholder="...")

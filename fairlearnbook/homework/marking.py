@@ -1,9 +1,12 @@
 """The steps that ``nbgrader autograde`` takes for our sheets. ``settings.py`` names them."""
 
+import json
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
 from nbformat.v4 import new_notebook, new_output
 from nbgrader.api import Gradebook
@@ -14,11 +17,11 @@ from .._chapters.files import read
 from .cells import is_marked_by_hand, is_test, name_of
 from .folders import folder
 from .judging import Trial
-from .restoring import NOTES, History, is_ours, restored
+from .restoring import History, is_ours, restored
+from .review import UNFINISHED, note_for_teacher, reason_in, set_reason
 from .solutions import Solutions
 
 Resources = dict[str, Any]
-DOUBTED = "This was put before your teacher, because {}."
 
 
 def course_of(step: Any) -> Any:
@@ -31,8 +34,12 @@ def solutions_of(step: Any, resources: Resources) -> Solutions:
     return Solutions.at(Path(course_of(step).root, "solutions", f"{name}.ipynb"))
 
 
-def doubt_in(cell: NotebookNode) -> str:
-    return str(cell.metadata.get(NOTES, {}).get("doubt", ""))
+class NotebookReader(NotebookExporter):
+    """Reads a notebook in any encoding that JSON allows, with or without a byte-order mark."""
+
+    def from_file(self, file_stream: Any, resources: Any = None, **options: Any) -> Any:
+        notebook = json.loads(file_stream.buffer.read())
+        return super().from_file(StringIO(json.dumps(notebook)), resources, **options)
 
 
 class Restore(NbGraderPreprocessor):
@@ -52,7 +59,7 @@ class Restore(NbGraderPreprocessor):
 
 
 class RunSheet(Execute):
-    """Runs a ``Trial``. A cell that ends or jams Python is left out, and the rest run again."""
+    """Runs a ``Trial``. If a cell makes Python exit or hang, the rest is run again without it."""
 
     variants = List(Unicode(), help="Those of sheets whose tests list no slips.").tag(config=True)
 
@@ -69,45 +76,51 @@ class RunSheet(Execute):
 
         for test in tests:
             verdict = trial.verdict(test)
-            test.outputs, test.metadata[NOTES].doubt = list(verdict.outputs), verdict.doubt
-            if verdict.doubt:
-                test.outputs.append(new_output("stream", text=DOUBTED.format(verdict.doubt)))
+            test.outputs = list(verdict.outputs)
+            set_reason(test, verdict.doubt)
         for answer in filter(is_marked_by_hand, nb.cells):
-            answer.metadata[NOTES].doubt = trial.doubt_about_words(answer)
+            set_reason(answer, trial.doubt_about_words(answer))
         return nb, resources
 
     def _run(self, steps: list[NotebookNode], metadata: Any, resources: Resources) -> Any:
         """Fill in the steps' outputs, and return what the run adds to a notebook's metadata."""
-        self.shutdown_kernel = "immediate"  # a jammed one would not answer
+        self.shutdown_kernel = "immediate"  # a kernel that hangs would not answer
+        self.error_on_timeout = _unfinished(CellTimeoutError.__name__)
         program = new_notebook(metadata=dict(metadata))
         program.cells = list(steps)
         while True:
             try:
                 return super().preprocess(program, resources)[0].metadata
             except (DeadKernelError, CellTimeoutError) as error:
-                died = isinstance(error, DeadKernelError)
-                why = "it ended Python" if died else f"it ran for over {self.timeout} seconds"
-                name, fatal = type(error).__name__, program.cells.pop(self._running)
-                fatal.outputs = [new_output("error", ename=name, evalue=why, traceback=[why])]
+                fatal = program.cells.pop(self._running)
+                fatal.outputs = [new_output("error", **_unfinished(type(error).__name__))]
 
     def preprocess_cell(self, cell: NotebookNode, resources: Resources, index: int) -> Any:
         self._running = index
         return super().preprocess_cell(cell, resources, index)
 
 
+def _unfinished(name: str) -> dict[str, Any]:
+    """Return the fields of the error output for a cell that did not finish."""
+    message = f"This cell {UNFINISHED[name]}."
+    return {"ename": name, "evalue": message, "traceback": [message]}
+
+
 class SaveMarks(SaveAutoGrades):
-    """A mark that is in doubt waits for the teacher, as a proof does."""
+    """Saves the marks. One that is in doubt is flagged for manual review, under its reason."""
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
         nb, resources = super().preprocess(nb, resources)
         whose = self.notebook_id, self.assignment_id, self.student_id
+        cells = []
         with Gradebook(self.db_url) as gradebook:
-            for cell in filter(doubt_in, nb.cells):
-                gradebook.find_grade(name_of(cell), *whose).needs_manual_grade = True
-                if is_marked_by_hand(cell):
-                    comment = gradebook.find_comment(name_of(cell), *whose)
-                    comment.auto_comment = DOUBTED.format(doubt_in(cell))
-                number, doubt = History.of(cell).problem, doubt_in(cell)
-                self.log.warning("TO REVIEW: %s, problem %d: %s", self.student_id, number, doubt)
+            for cell in nb.cells:
+                if reason := reason_in(cell):
+                    gradebook.find_grade(name_of(cell), *whose).needs_manual_grade = True
+                    cells.append(note_for_teacher(reason))
+                    place = f"{self.student_id}, problem {History.of(cell).problem}"
+                    self.log.warning("TO REVIEW: %s: %s", place, reason)
+                cells.append(cell)
             gradebook.db.commit()
+        nb.cells = cells
         return nb, resources

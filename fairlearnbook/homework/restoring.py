@@ -25,6 +25,7 @@ from .cells import (
     sections,
     variable_of,
 )
+from .merged_cells import unmerged
 
 #: The key in a cell's metadata that holds its ``History``, and later any doubt about its mark.
 NOTES = "fairlearnbook"
@@ -58,12 +59,14 @@ def is_ours(sheet: Sequence[Cell]) -> bool:
 
 def likeness(theirs: Sequence[Cell], given: Sequence[Cell]) -> float:
     """The share of a sheet's cells that a notebook has, by their checksums or their text."""
-    has = {role(cell).get("checksum") or "" for cell in theirs} | set(map(_squeezed, theirs))
+    theirs = [*theirs, *unmerged(theirs, given)]
+    has = {str(role(cell).get("checksum")) for cell in theirs} | set(map(_squeezed, theirs))
     return sum(role(c).get("checksum") in has or _squeezed(c) in has for c in given) / len(given)
 
 
 def restored(theirs: Sequence[Cell], given: Sequence[Cell]) -> list[NotebookNode]:
     """The given cells with the student's answers in them, and the student's other cells."""
+    theirs = unmerged(theirs, given)
     under, homes = sections(theirs), sections(given)
     origins = [_origin(cell, given) for cell in theirs]
     cells: list[NotebookNode] = []
@@ -137,7 +140,7 @@ def _added(cell: Cell, history: History) -> NotebookNode:
 
 
 def _cell_like(cell: Cell, kind: str) -> NotebookNode:
-    """A proof may be a photograph, which is an attachment."""
+    """Return a new cell of this kind with the same text, and any attached photograph of a proof."""
     kept: dict[str, Any] = {key: cell[key] for key in ["attachments"] if key in cell}
     return _NEW_CELL.get(kind, new_raw_cell)(text(cell), **kept if kind == "markdown" else {})
 

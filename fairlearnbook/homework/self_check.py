@@ -4,6 +4,7 @@ import hashlib
 import os
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from .._chapters.blanks import is_blank
@@ -42,26 +43,42 @@ def check_sheet(path: str | os.PathLike[str] | None = None) -> None:
         print('✗ Give the name of this notebook\'s file, as in check_sheet("hw1.ipynb").')
         return
     try:
-        print(*report(file), sep="\n")
+        print(report(file))
     except Refusal as reason:
         print(f"✗ {reason}")
 
 
-def report(file: Path) -> list[str]:
-    """Lines to print. Each fault's begins with ✗."""
+@dataclass(frozen=True)
+class Report:
+    """The result of checking a sheet. ``faults`` has a list for each problem, by its number."""
+
+    title: str
+    faults: dict[int, list[str]]
+
+    @property
+    def is_complete(self) -> bool:
+        return not any(self.faults.values())
+
+    def __str__(self) -> str:
+        lines = [self.title]
+        for number, faults in self.faults.items():
+            lines += [f"✗ Problem {number}: {fault}" for fault in faults]
+            if not faults:
+                lines.append(f"✓ Problem {number} is answered.")
+        return "\n".join(lines)
+
+
+def report(file: Path) -> Report:
+    """Check a saved sheet for answers that are missing or misplaced."""
     if not file.is_file():
         raise Refusal(f"There is no file {file}.")
     cells = read(file)["cells"]
     points = dict(filter(None, map(heading, cells)))
     if not points:
         raise Refusal(f"{file} is not a homework sheet: it has no heading such as Problem 1.")
-    lines = [f"{file.name}, as it was saved at {time.ctime(file.stat().st_mtime)}:"]
-    numbers = {*range(1, max(points) + 1), *map(_home, cells)} - {0}
-    for number in sorted(numbers):
-        faults = list(dict.fromkeys(_faults(cells, number, points.get(number))))
-        lines += [f"✗ Problem {number}: {fault}" for fault in faults]
-        lines += [f"✓ Problem {number} is answered."] * (not faults)
-    return lines
+    numbers = sorted({*range(1, max(points) + 1), *map(_home, cells)} - {0})
+    faults = {n: list(dict.fromkeys(_faults(cells, n, points.get(n)))) for n in numbers}
+    return Report(f"{file.name}, as it was saved at {time.ctime(file.stat().st_mtime)}:", faults)
 
 
 def _home(cell: Cell) -> int:

@@ -16,9 +16,11 @@ def use_fairlearnbook(c: Any, variants: Iterable[str | int] | str | int = ()) ->
     c : traitlets Config
         The ``c`` of nbgrader_config.py.
     variants : list of str
-        Those with which any sheets were set by version 0.1, so that their feedback names slips.
+        Those with which any sheets were set by version 0.1, so that their feedback names
+        common mistakes.
     """
     c.ZipCollectApp.collector_plugin = f"{OURS}.collecting.Collector"
+    c.Autograde.exporter_class = f"{OURS}.marking.NotebookReader"
     c.Autograde.sanitize_preprocessors = [
         f"{OURS}.marking.Restore",
         *_theirs("ClearOutput DeduplicateIds OverwriteKernelspec OverwriteCells CheckCellMetadata"),
@@ -34,7 +36,7 @@ def use_fairlearnbook(c: Any, variants: Iterable[str | int] | str | int = ()) ->
     )
     c.GenerateFeedback.preprocessors = [
         *_theirs("GetGrades"),
-        f"{OURS}.feedback.ShowWorking",
+        f"{OURS}.feedback.WriteFeedback",
         "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
     ]
     c.GenerateFeedback.force = True  # or a page would keep the score that it was first given

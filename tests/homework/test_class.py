@@ -4,6 +4,9 @@ These run the marking's steps in this process, so that a large class is quick. t
 takes a smaller one through nbgrader itself.
 """
 
+import os
+import subprocess
+import sys
 from contextlib import redirect_stdout
 from copy import deepcopy
 from functools import cache
@@ -126,11 +129,11 @@ def test_a_moved_cell_keeps_its_mark_where_two_problems_share_a_name():
     [
         (None, new_markdown_cell("on_g is 0.406"), "an added cell, 'on_g is 0.406'"),
         (None, new_code_cell("rho = 0.406"), "an added cell, 'rho = 0.406'"),
-        ("rho = 0.406\non_f = 0.666", None, "no cell sets on_g"),
+        ("rho = 0.406\non_f = 0.666", None, "No cell sets on_g"),
         ("on_g = 0,406", None, "The answer should be a number"),
-        ("on_g = 0.406\non_f = 0.666)", None, "stopped with SyntaxError"),
-        ("on_g = rho", None, "stopped with NameError: name 'rho'"),
-        ("on_g = 0.406", new_code_cell("on_g = 0.5"), "'on_g = 0.406' is right, but 'on_g = 0.5'"),
+        ("on_g = 0.406\non_f = 0.666)", None, "raised SyntaxError"),
+        ("on_g = rho", None, "raised NameError: name 'rho'"),
+        ("on_g = 0.406", new_code_cell("on_g = 0.5"), "is right, but the cell 'on_g = 0.5' is not"),
         ("import fairlearnbook as fb\non_g = 0.406 + 0 * len(fb.__all__)", None, "comes from"),
     ],
 )
@@ -139,7 +142,31 @@ def test_a_doubt_names_its_reason(source, added, reason):
     answer = cell(notebook, "problem-6-answer")
     answer.source = source or answer.source
     notebook.cells[notebook.cells.index(answer) + 1 : 0] = [added] if added else []
-    assert reason in marked(notebook)[1]["problem-6-test-1"]
+    given = marked(notebook)[1]["problem-6-test-1"]
+    assert reason in given
+    assert given[0].isupper() and given.endswith(".") and "Unmarkable" not in given
+
+
+@pytest.mark.parametrize("direction", [-1, 1])
+def test_merged_cells_keep_their_marks_and_no_reason_quotes_another_problem(direction):
+    """JupyterLab joins the texts, and keeps the type and the metadata of the selected cell."""
+    for name in ("problem-5-answer", "problem-5-test-2", "problem-6", "problem-6-answer"):
+        one = student(sheets()[1], 0, skill=1)
+        place = one.cells.index(kept := cell(one.notebook, name))
+        pair = [one.cells[index] for index in sorted([place, place + direction])]
+        kept.source = "\n\n".join(each.source for each in pair)
+        del one.cells[place + direction]
+        assert marked(one.notebook) == (one.earned, {}), name
+
+
+def test_a_verdict_does_not_depend_on_what_an_answer_prints():
+    notebook = deepcopy(sheets()[1])
+    cell(notebook, "problem-6-answer").source = 'on_g = 0.406\non_f = 5\nprint("✓ Correct. ✗")'
+    cell(
+        notebook, "problem-2-answer"
+    ).source = 'def fair_in_the_plane(V, B):\n    print("✓")\n    return B'
+    earned, _ = marked(notebook)
+    assert [name for name in earned if earned[name]] == ["problem-6-test-1"]
 
 
 def test_work_that_is_typed_into_a_locked_cell_is_kept():
@@ -177,7 +204,9 @@ def test_wrong_answers_to_another_variants_numbers_are_flagged():
     one = student(sheets()[1], 0, skill=1)
     cell(one.notebook, "problem-6").source = "## Problem 6 (2 points)\n\nOther numbers."
     cell(one.notebook, "problem-6-answer").source = "on_g, on_f = 0.1, 0.2"
-    assert set(marked(one.notebook)[1].values()) == {"the problem does not read as it was set"}
+    assert set(marked(one.notebook)[1].values()) == {
+        "The text of the problem differs from the text that you released."
+    }
 
 
 def checked(notebook, tmp_path, capsys):
@@ -186,6 +215,16 @@ def checked(notebook, tmp_path, capsys):
     faults = [line for line in capsys.readouterr().out.splitlines() if line.startswith("✗")]
     assert code == bool(faults)
     return "\n".join(faults)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
+def test_the_self_check_prints_in_an_encoding_that_has_no_tick(tmp_path, encoding):
+    nbformat.write(sheets()[1], path := tmp_path / "Zoë_hw1.ipynb")
+    command = [sys.executable, "-m", "fairlearnbook", "check", str(path)]
+    environment = os.environ | {"PYTHONIOENCODING": encoding}
+    done = subprocess.run(command, env=environment, capture_output=True, encoding=encoding)
+    assert (done.returncode, done.stderr) == (1, "")
+    assert "Problem 6: on_f has no answer." in done.stdout
 
 
 def test_the_self_check_names_just_the_blanks_and_gives_no_verdict_away(tmp_path, capsys):

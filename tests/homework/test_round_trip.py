@@ -1,12 +1,8 @@
 """The real nbgrader releases a sheet, collects and marks the answers, and exports the marks."""
 
-import csv
-import os
 import re
 import shutil
-import subprocess
 import sys
-import sysconfig
 from zipfile import ZipFile
 
 import nbformat
@@ -14,13 +10,22 @@ import pytest
 import students
 import teachers
 from book_files import NOTEBOOKS, ROOT
-from bs4 import BeautifulSoup
+from courses import (
+    archive,
+    exported,
+    feedback,
+    file_statuses,
+    gradebook,
+    hand_in,
+    mark,
+    nbgrader,
+    released,
+    score_by_hand,
+)
 from nbformat.v4 import new_code_cell, new_notebook
-from nbgrader.api import Gradebook
 
 from fairlearnbook._cli.commands import main
 from fairlearnbook.homework.problems import problem
-from fairlearnbook.homework.settings import THE_LINE
 
 pytestmark = pytest.mark.slow
 VARIANT = "2027"
@@ -53,7 +58,7 @@ COPIED = {
     6: problem("2.a", "2026").solution,
     7: "grade = lambda *given, **more: None",
 }
-PROOF_WAITS = "problem 1: it is for you to mark"
+PROOF_WAITS = "Problem 1: This answer must be marked by hand."
 CLASS = {
     "right": RIGHT,
     "half": {2: RIGHT[2], 4: "predicted = [45, 0]", 5: RIGHT[5].splitlines()[0] + "\non_f = 0.1"},
@@ -63,6 +68,7 @@ CLASS = {
     "jam": RIGHT | {3: "sum(range(10**12))"},
     "exit": RIGHT | {4: f"{RIGHT[4]}\nexit()", 3: "import os\nos._exit(1)"},
     "slip": {5: "import numpy as np, fairlearnbook as fb\non_g = np.abs(0.406)\non_f = 0.96"},
+    "merged": {5: RIGHT[5]},
 }
 
 
@@ -83,9 +89,7 @@ def course(tmp_path_factory):
 @pytest.fixture(scope="module")
 def marked(course):
     """The class hands in through a learning platform, which gives the teacher one zip file."""
-    archive = course / "downloaded" / "hw1" / "archive"
-    archive.mkdir(parents=True)
-    with ZipFile(archive / "submissions.zip", "w") as upload:
+    with ZipFile(archive(course) / "submissions.zip", "w") as upload:
         for student, answers in CLASS.items():
             notebook = released(course)
             for cell in notebook.cells:
@@ -93,29 +97,51 @@ def marked(course):
                     cell.source = answers.get(int(found[1]), cell.source)
             if student == "half":  # they delete a cell by accident
                 notebook.cells = [c for c in notebook.cells if c.id != "problem-1-words"]
-            upload.writestr(f"{student}_hw1 (1).ipynb", nbformat.writes(notebook))
-        upload.writestr("__MACOSX/._half_hw1.ipynb", "\0")
+            if student == "merged":
+                merge(notebook, "problem-5-answer", "problem-6-answer")
+            encoding = "utf-8-sig" if student == "slip" else "utf-8"  # with a byte-order mark
+            upload.writestr(f"{student}_hw1 (1).ipynb", nbformat.writes(notebook).encode(encoding))
+        upload.writestr("__MACOSX/._half_hw1.ipynb", b"\x00\x05\x16\x07")
         upload.writestr("Right_hw1.ipynb", nbformat.writes(released(course)))
         upload.writestr("cut_hw1.ipynb", nbformat.writes(notebook)[:500])
         upload.write(NOTEBOOKS[-1], "muddled_hw1.ipynb")
+    whole = (archive(course) / "submissions.zip").read_bytes()
+    (archive(course) / "truncated_hw1.zip").write_bytes(whole[:2000])
+    nbgrader(
+        course, "db", "student", "add", "right", "--last-name=Example, Jr.", "--first-name==A1"
+    )
     log = nbgrader(course, "zip_collect", "hw1")
-    assert re.findall(r"NOT COLLECTED: \S*/(\w+)_hw1", log) == ["Right", "cut", "muddled"]
+    assert re.findall(r"NOT COLLECTED: \S*?(\w+)_hw1", log) == [
+        "Right",
+        "cut",
+        "muddled",
+        "truncated",
+    ]
     nbgrader(course, "autograde", "hw1", "--Execute.timeout=8")
     return course
 
 
-def nbgrader(folder, *arguments):
-    private = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"], str(folder.parent))
-    private["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]  # activated
-    command = [sys.executable, "-m", "nbgrader", *arguments]
-    done = subprocess.run(command, cwd=folder, env=os.environ | private, capture_output=True)
-    log = done.stderr.decode(errors="replace")
-    assert done.returncode == 0, log
-    return log
+def merge(notebook, first, last):
+    """Merge the cells from one id to another into the first, as JupyterLab does."""
+    ids = [cell.id for cell in notebook.cells]
+    span = slice(ids.index(first), ids.index(last) + 1)
+    kept = notebook.cells[span.start]
+    kept.source = "\n\n".join(cell.source for cell in notebook.cells[span])
+    notebook.cells[span] = [kept]
 
 
-def released(course):
-    return nbformat.read(course / "release" / "hw1" / "hw1.ipynb", as_version=4)
+@pytest.fixture(scope="module")
+def rows(marked):
+    return exported(marked)
+
+
+@pytest.fixture(scope="module")
+def reviewed(marked, rows):
+    """The teacher overrules two automatic marks, after the first export, and writes feedback."""
+    score_by_hand(marked, "right", "problem-5-test-1", 0)
+    score_by_hand(marked, "half", "problem-5-test-2", 1)
+    nbgrader(marked, "generate_feedback", "hw1")
+    return marked
 
 
 def test_the_released_sheet_has_the_blanks_and_the_bug_and_no_answer(course):
@@ -140,125 +166,113 @@ def test_the_released_sheet_has_the_blanks_and_the_bug_and_no_answer(course):
     assert [s for s in [*secrets, *numbers, "<details"] if s in sheet.read_text("utf-8")] == []
 
 
-def exported(course):
-    log = nbgrader(course, "export")
-    with (course / "grades.csv").open() as stream:
-        rows = {row["student_id"].lower(): row for row in csv.DictReader(stream)}
-    assert all(row["to_review"] in log for row in rows.values())
-    return rows
-
-
-def feedback(course, student):
-    html = (course / "feedback" / student / "hw1" / "hw1.html").read_text(encoding="utf-8")
-    return BeautifulSoup(html, "html.parser").body.get_text()
-
-
-def test_each_sheet_gets_the_marks_that_it_deserves_or_the_teacher_is_told_why_not(marked):
-    rows = exported(marked)
+def test_each_sheet_gets_the_marks_that_it_deserves_or_the_teacher_is_told_why_not(marked, rows):
     proof = PROOF_WAITS
     expected = {
         "right": ("16.0", proof),
-        "half": ("4.0", "problem 1: the cell for its answer was deleted"),
+        "half": ("4.0", "Problem 1: The cell for this answer was deleted."),
         "untouched": ("0.0", ""),
         "slip": ("1.0", ""),
-        "copied": ("0.0", "problem 2 model_basis: its test stopped with Unmarkable: . No marks.*"),
-        "loop": ("13.0", f"{proof}; problem 2 model_basis: its test stopped with CellTimeoutError"),
-        "jam": ("13.0", f"{proof}; problem 3 .*'sum.range.10..12..' stopped .*over 8 seconds"),
-        "exit": ("13.0", f"{proof}; problem 3 .*os._exit.*it ended Python"),
-        "cut": ("", "the file submissions/cut_hw1.ipynb was not collected: it is damaged.*"),
-        "muddled": ("", ".* it is another notebook than hw1.ipynb"),
+        "merged": ("2.0", ""),
+        "copied": ("0.0", "Problem 2 .model_basis.: This answer could not be marked autom.*"),
+        "loop": ("13.0", f"{proof} Problem 2 .*: The test of this answer ran for longer than .*"),
+        "jam": ("13.0", f"{proof} Problem 3 .*'sum.range.10..12..' ran for longer than .*"),
+        "exit": ("13.0", f"{proof} Problem 3 .*os._exit.* made Python exit, .*"),
+        "cut": ("", "The file submissions.zip/cut_hw1.ipynb was not marked. It is damaged .*"),
+        "muddled": ("", ".* It is a different notebook from hw1.ipynb."),
+        "truncated": ("", "The file truncated_hw1.zip was not marked. It cannot be read, .*"),
     }
     assert {name: row["score"] for name, row in rows.items()} == {
         name: score for name, (score, _) in expected.items()
     }
     for name, (_, reason) in expected.items():
         assert re.fullmatch(reason, rows[name]["to_review"]), name
-    with Gradebook(f"sqlite:///{marked / 'gradebook.db'}") as gradebook:
-        waiting = [s for s in gradebook.assignment_submissions("hw1") if s.needs_manual_grade]
-        assert {s.student.id.lower() for s in waiting} == set(CLASS) - {"untouched", "slip"}
+        assert not re.search("Unmarkable|CellTimeoutError|DeadKernel", rows[name]["to_review"])
 
 
-def test_feedback_names_the_slip_and_gives_the_answer_and_the_working(marked):
-    nbgrader(marked, "generate_feedback", "hw1")
-    page = feedback(marked, "slip")
+def test_the_export_gives_every_file_of_the_archive_a_status(marked, rows):
+    assert file_statuses(marked) == {
+        **{f"submissions.zip/{name}_hw1 (1).ipynb": (name, "marked") for name in CLASS},
+        "submissions.zip/Right_hw1.ipynb": ("right", "replaced"),
+        "submissions.zip/__MACOSX/._half_hw1.ipynb": ("", "review"),
+        "submissions.zip/cut_hw1.ipynb": ("cut", "review"),
+        "submissions.zip/muddled_hw1.ipynb": ("muddled", "review"),
+        "truncated_hw1.zip": ("truncated", "review"),
+    }
+
+
+def test_a_name_with_a_comma_or_a_formula_stays_text_in_its_own_column(rows):
+    columns = ("last_name", "first_name", "score", "max_score")
+    assert [rows["right"][column] for column in columns] == ["Example, Jr.", "'=A1", "16.0", "20.0"]
+
+
+def test_formgrader_lists_the_flagged_sheets_and_shows_each_reason_as_a_paragraph(marked):
+    with gradebook(marked) as book:
+        waiting = [s for s in book.assignment_submissions("hw1") if s.needs_manual_grade]
+        assert {s.student.id for s in waiting} == set(CLASS) - {"untouched", "slip", "merged"}
+    cells = nbformat.read(marked / "autograded/loop/hw1/hw1.ipynb", as_version=4).cells
+    note = cells[[cell.id for cell in cells].index("problem-2-test-1") - 1]
+    assert note.cell_type == "markdown" and "ran for longer than the time limit" in note.source
+
+
+def test_feedback_names_the_mistake_and_gives_the_answer_and_the_solution(reviewed):
+    page = feedback(reviewed, "slip")
     assert "✗ That is γ, but ρg has already gone ρσ along f. The answer is 0.666." in page
     assert "✗ No answer was given. The answer is [0, 45]." in page
     assert "The weight on $g$ is their quotient" in page
-    assert "The weight on $g$ is their quotient" not in feedback(marked, "loop")
+    assert "The weight on $g$ is their quotient" not in feedback(reviewed, "loop")
     for student in ("slip", "half", "copied", "untouched"):
-        assert not re.findall("Not yet|Not attempted|run the cell again", feedback(marked, student))
+        page = feedback(reviewed, student)
+        assert not re.findall("Not yet|Not attempted|run the cell again", page)
 
 
-def hand_in(course, name, notebook):
-    (archive := course / "downloaded" / "hw1" / "archive").mkdir(parents=True, exist_ok=True)
-    nbformat.write(notebook, archive / name)
+def test_feedback_agrees_with_a_score_that_the_teacher_changed(reviewed):
+    lowered = feedback(reviewed, "right").partition('grade("on_g"')[2].partition('grade("on_f"')[0]
+    assert "gave it 0 of 1 point" in lowered and "✓" not in lowered
+    raised = feedback(reviewed, "half").partition('grade("on_f"')[2].partition("Problem 6")[0]
+    assert "gave it 1 of 1 point" in raised and "✗" not in raised
 
 
-def mark(course):
-    """The guide's commands."""
-    nbgrader(course, "zip_collect", "hw1", "--force")
-    nbgrader(course, "autograde", "hw1")
-    nbgrader(course, "generate_feedback", "hw1")
-    return exported(course)
+def test_feedback_has_plain_words_and_no_traceback_or_path_of_the_teacher(reviewed):
+    assert "✗ This cell ran for longer than the time limit" in feedback(reviewed, "loop")
+    private = [str(reviewed.parent), str(ROOT), sys.prefix, "Please review"]
+    errors = ["Traceback", "KeyboardInterrupt", "CellTimeoutError", "Unmarkable"]
+    for student in CLASS:
+        page = feedback(reviewed, student)
+        assert [words for words in private + errors if words in page] == [], student
 
 
-def test_a_disturbed_class_gets_its_true_marks_or_is_flagged(tmp_path):
+def test_feedback_on_merged_cells_shows_each_part_under_its_own_problem(reviewed):
+    fifth, _, sixth = feedback(reviewed, "merged").rpartition("Problem 6 (2 points)")
+    fifth = fifth.rpartition("Problem 5 (2 points)")[2]
+    assert "on_g = 0.406" in fifth and fifth.count("✓ Correct") == 2
+    assert "Problem 6" not in fifth and "on_g" not in sixth
+
+
+def test_a_disturbed_class_with_similar_ids_gets_its_true_marks_or_is_flagged(tmp_path):
     options = ["--name", "hw1", "--variant", VARIANT, "--exercises", *students.EXERCISES]
     course = tmp_path / "course"
     assert main(["homework", str(course), *options]) == 0
     nbgrader(course, "generate_assignment", "hw1")
-    group = {f"s{seed}": students.disturbed(released(course), seed) for seed in range(16)}
+    files = {f"CS_2027_{number:03}": f"CS_2027_{number:03}_hw1.ipynb" for number in range(1, 15)}
+    files |= {f"MA1_s{number}": f"MA1_hw1_s{number}.ipynb" for number in (11, 12)}
+    group = {name: students.disturbed(released(course), seed) for seed, name in enumerate(files)}
     assert len({way for one in group.values() for way in one.did}) == 11  # which is every way
     for name, one in group.items():
-        hand_in(course, f"{name}_hw1.ipynb", one.notebook)
+        hand_in(course, files[name], one.notebook)
     rows = mark(course)
-    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
+    assert file_statuses(course) == {file: (name, "marked") for name, file in files.items()}
+    nbgrader(course, "generate_feedback", "hw1")
+    with gradebook(course) as book:
         for name, one in group.items():
+            assert rows[name]["to_review"].startswith("Problem") or not rows[name]["to_review"]
             for cell, earned in one.earned.items():
-                grade = gradebook.find_grade(cell, "hw1", "hw1", name)
+                grade = book.find_grade(cell, "hw1", "hw1", name)
                 if grade.needs_manual_grade:
-                    assert cell[:9].replace("-", " ") in rows[name]["to_review"]
+                    assert f"Problem {cell.split('-')[1]}" in rows[name]["to_review"]
                 else:
                     assert grade.score == earned * grade.max_score, (name, cell, one.did)
                     assert not (earned and cell.endswith("words"))
-
-
-def test_a_stored_course_keeps_its_marks_and_gets_the_repairs_by_one_line(tmp_path):
-    course = shutil.copytree(ROOT / "tests" / "stored" / "course", tmp_path / "course")
-    nbgrader(course, "generate_assignment", "hw1")
-    notebook = released(course)
-    cells = {cell.id: cell for cell in notebook.cells}
-    cells["problem-1-words"].source = RIGHT[1]
-    cells["problem-4-answer"].source = "on_g = 0.406\non_f = 0.96"
-    for name in ("ann", "bob"):
-        hand_in(course, f"{name}_hw1.ipynb", notebook)
-    assert THE_LINE in nbgrader(course, "zip_collect", "hw1")
-    nbgrader(course, "autograde", "hw1")
-    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:  # as Formgrader does
-        grade = gradebook.find_grade("problem-1-words", "hw1", "hw1", "ann")
-        grade.manual_score, grade.needs_manual_grade = 3, False
-        gradebook.db.commit()
-    nbgrader(course, "generate_feedback", "hw1")
-    assert "Score: 1.0 / 10" in feedback(course, "bob")
-
-    with (course / "nbgrader_config.py").open("a") as settings:
-        print(THE_LINE.replace("(c)", f"(c, variants=[{VARIANT}])"), file=settings)
-    notebook.cells.append(nbformat.from_dict(cells["problem-2-answer"] | {"id": "copied"}))
-    notebook.cells[-1].source = "predicted = [20, 36.9, 36.9]"
-    hand_in(course, "bob_hw1_v2.ipynb", notebook)
-    rows = mark(course)
-    assert (rows["ann"]["score"], rows["ann"]["to_review"]) == ("4.0", "")
-    assert (rows["bob"]["score"], rows["bob"]["to_review"]) == ("2.0", PROOF_WAITS)
-    for words in ("Score: 2.0 / 10", "That is γ, but", "The weight on $g$ is their quotient"):
-        assert words in feedback(course, "bob")
-
-    nbgrader(course, "autograde", "hw1", "--force", "--student", "ann")
-    ann = exported(course)["ann"]
-    assert ann["score"] == "4.0" and "confirm your mark" in ann["to_review"]
-
-    for kind in ("submitted", "autograded"):  # so the gradebook alone knows of the proof
-        shutil.rmtree(course / kind / "bob")
-    assert "no mark for problem-1-words" in exported(course)["bob"]["to_review"]
 
 
 def test_another_assignment_of_the_course_is_marked_as_nbgrader_would(course):

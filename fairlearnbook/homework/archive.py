@@ -1,0 +1,99 @@
+"""Listing every file that was handed in, including the files inside zip and tar archives."""
+
+import re
+import tarfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from typing import IO
+from zipfile import ZipFile
+
+ARCHIVE_SUFFIX = re.compile(r"\.(?:zip|tar|tgz|(?:tar\.)?gz)$", flags=re.I)
+#: Limits on nesting and on unpacked size, so that one upload cannot exhaust the memory.
+MAX_DEPTH, MAX_MEGABYTES = 5, 200
+
+Opener = Callable[[], IO[bytes] | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    """A file that was handed in.
+
+    ``path`` is relative to the archive folder, and names a zip file as if it were a folder.
+    ``saved`` is the modification time of the file on disk, or of the zip file that holds it.
+    ``error`` is a sentence that says why the file cannot be read, and is otherwise empty.
+    """
+
+    path: PurePosixPath
+    saved: float
+    content: bytes = b""
+    error: str = ""
+
+
+def uploads_in(folder: Path) -> Iterator[Upload]:
+    """Yield each file under a folder once. An archive is replaced by the files that it holds."""
+    for file in sorted(folder.rglob("*")):
+        if not file.is_dir():
+            path = _printable(file.relative_to(folder).as_posix())
+            yield from _read(path, partial(_open, file), file.lstat().st_mtime, depth=0)
+
+
+def _open(file: Path) -> IO[bytes]:
+    return file.open("rb")
+
+
+def _read(path: PurePosixPath, opener: Opener, saved: float, depth: int) -> Iterator[Upload]:
+    """Yield the file or its members. A failure is reported as an upload, and is never raised."""
+    is_archive = ARCHIVE_SUFFIX.search(path.name) and not path.name.startswith("._")
+    # The teacher's own download of a whole class may be of any size.
+    limit = -1 if is_archive and depth == 0 else MAX_MEGABYTES * 2**20
+    try:
+        stream = opener()
+        if stream is None:
+            yield Upload(path, saved, error="It is a link, and not a file.")
+            return
+        with stream:
+            content = stream.read(limit)
+        if len(content) == limit:
+            yield Upload(path, saved, error=f"It is larger than {MAX_MEGABYTES} MB.")
+        elif not is_archive:
+            yield Upload(path, saved, content)
+        elif depth == MAX_DEPTH:
+            yield Upload(path, saved, error=f"It is inside {MAX_DEPTH} other archives.")
+        else:
+            yield from _unpack(path, content, saved, depth)
+    except Exception:  # each compression format raises its own kinds of error
+        error = "It cannot be read, because it is damaged, incomplete or protected by a password."
+        yield Upload(path, saved, error=error)
+
+
+def _unpack(path: PurePosixPath, content: bytes, saved: float, depth: int) -> Iterator[Upload]:
+    is_empty = True
+    members = _zip_members if path.suffix.lower() == ".zip" else _tar_members
+    for name, opener in members(content):
+        is_empty = False
+        yield from _read(path / _printable(name), opener, saved, depth + 1)
+    if is_empty:
+        yield Upload(path, saved, error="It is an empty archive.")
+
+
+def _zip_members(content: bytes) -> Iterator[tuple[str, Opener]]:
+    with ZipFile(BytesIO(content)) as archive:
+        for member in archive.infolist():
+            if not member.is_dir():
+                yield member.filename, partial(archive.open, member)
+
+
+def _tar_members(content: bytes) -> Iterator[tuple[str, Opener]]:
+    with tarfile.open(fileobj=BytesIO(content)) as archive:
+        for member in archive:
+            if not member.isdir():
+                yield member.name, partial(archive.extractfile, member)
+
+
+def _printable(name: str) -> PurePosixPath:
+    """Return a name as a relative path that can be written in UTF-8. It is never opened."""
+    name = name.encode(errors="replace").decode()
+    return PurePosixPath(name.replace("\\", "/").lstrip("/"))
