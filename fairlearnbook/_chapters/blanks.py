@@ -14,10 +14,11 @@ IN_WORDS = "*Your answer: click here, press Enter, and type. Maths goes between 
 
 
 def without_solutions(notebook: Notebook) -> Notebook:
-    return notebook | {"cells": list(_unsolved(notebook["cells"]))}
+    return notebook | {"cells": list(unsolved_cells(notebook["cells"]))}
 
 
-def _unsolved(cells: Sequence[Cell]) -> Iterator[Cell]:
+def unsolved_cells(cells: Sequence[Cell]) -> Iterator[Cell]:
+    """Yield the cells without those that are tagged solution, and without folded solutions."""
     for cell in cells:
         if SOLUTION in tags(cell):
             continue
@@ -48,7 +49,7 @@ def _with_text(cell: Cell, source: str) -> Cell:
 def with_blank_exercises(notebook: Notebook) -> Notebook:
     """Empty each place for words, and put back each of the book's exercises as the book has it.
 
-    No reading of a changed cell could show that it holds no part of an answer.
+    A teacher's own exercise keeps its code and loses its output.
     """
     return notebook | {"cells": list(map(_blank, notebook["cells"]))}
 
@@ -58,8 +59,10 @@ def _blank(cell: Cell) -> Cell:
         return _with_text(cell, IN_WORDS) if ANSWER in tags(cell) else cell
     book = _exercises(source_folder())
     given = next((book[name] for name in checked_names(cell) if name in book), None)
-    if given is None or SOLUTION in tags(cell):
+    if SOLUTION in tags(cell) or not conventions.calls_check(cell):
         return cell
+    if given is None:  # its output may be from a run with the teacher's answer
+        return {**cell, "outputs": []}
     return {**cell, "source": given["source"], "outputs": given["outputs"]}
 
 
@@ -69,39 +72,13 @@ def _exercises(folder: Path) -> dict[str, Cell]:
     return {name: cell for cell in cells for name in checked_names(cell)}
 
 
-def answered_cells(cells: Sequence[Cell]) -> list[Cell]:
-    """Exercises that may hold their answers: all but blanks, and bugs that were seen to fail."""
-    solved = [code for c in cells for code in conventions.python_in(conventions.solution_in(c))]
-    return [
-        cell
-        for cell in cells
-        if is_code(cell) and SOLUTION not in tags(cell) and conventions.calls_check(cell)
-        if not _is_open(cell, solved)
-    ]
-
-
-def _is_open(cell: Cell, solved: list[str]) -> bool:
-    code, printed = conventions.without_magics(text(cell)), conventions.printed(cell)
-    try:
-        names = [ast.unparse(check.answer) for check in conventions.checks(code)]
-    except SyntaxError:
-        return False
-    filled = [name for name in names if not is_blank(code, name)]
-    # What it printed may be older than its code, so compare that with the solutions too.
-    is_solved = any(
-        _as_set(code, name) == _as_set(each, name) for name in filled for each in solved
-    )
-    is_bug = printed.count("✗") >= len(filled) and not is_solved
-    return "✓ Correct" not in printed and (is_bug if names else "✗" in printed)
-
-
 def is_blank(code: str, name: str) -> bool:
     """Whether three dots still stand for this answer. Those in a comment or an index do not."""
     setting = _setting(code, name)
     if isinstance(setting, ast.FunctionDef):  # what follows its return is never run
         ends = [i for i, line in enumerate(setting.body) if isinstance(line, ast.Return)]
-        return any(map(_has_dots, setting.body[: ends[0] + 1] if ends else setting.body))
-    return setting is not None and _has_dots(setting)
+        return any(map(has_dots, setting.body[: ends[0] + 1] if ends else setting.body))
+    return setting is not None and has_dots(setting)
 
 
 def _setting(code: str, name: str) -> ast.stmt | None:
@@ -120,13 +97,9 @@ def _setting(code: str, name: str) -> ast.stmt | None:
     return None
 
 
-def _as_set(code: str, name: str) -> str:
-    setting = _setting(code, name)
-    return ast.unparse(setting) if setting else code
-
-
-def _has_dots(node: ast.AST) -> bool:
+def has_dots(node: ast.AST) -> bool:
+    """Return whether the code has a blank: three dots that are not part of an index."""
     if isinstance(node, ast.Constant):
         return node.value is ...
     parts = [node.value] if isinstance(node, ast.Subscript) else ast.iter_child_nodes(node)
-    return any(map(_has_dots, parts))
+    return any(map(has_dots, parts))

@@ -68,6 +68,12 @@ def printed(cell: Cell) -> str:
     return "".join("".join(output.get("text", "")) for output in cell.get("outputs", []))
 
 
+def output_text(cell: Cell) -> str:
+    """Return what a cell printed, and the plain text of the values that it showed."""
+    shown = [output.get("data", {}).get("text/plain", "") for output in cell.get("outputs", [])]
+    return "\n".join([printed(cell), *map("".join, shown)])
+
+
 def is_code(cell: Cell) -> bool:
     return bool(cell["cell_type"] == "code")
 
@@ -142,7 +148,7 @@ def checked_names(cell: Cell) -> list[str]:
 
 def calls_check(cell: Cell) -> bool:
     """With any key, and wherever in the cell."""
-    return "check(" in text(cell)
+    return bool(re.search(r"\bcheck\(", text(cell)))
 
 
 def confirms(cell: Cell) -> bool:

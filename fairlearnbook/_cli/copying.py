@@ -5,12 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from .._chapters.blanks import (
-    answered_cells,
     with_blank_exercises,
     without_dead_links,
     without_solutions,
 )
-from .._chapters.conventions import solution_in, text
+from .._chapters.conventions import solution_in
 from .._chapters.files import (
     RENAMED,
     Notebook,
@@ -59,19 +58,19 @@ def copy_own(folder: Path, place: Path, *, solutions: bool, chapters: Sequence[s
     named = _names(chapters, sources)
     before = remembered(folder) or Choices(chapters=())
     choices = Choices(solutions and before.solutions, before.chapters)
-    copies = {path.name: read(path) for path in sources if not named or path.name in named}
-    if not choices.solutions:
-        copies = {name: _handout(name, copy) for name, copy in copies.items()}
+    prepare = read if choices.solutions else _handout
+    copies = {path.name: prepare(path) for path in sources if not named or path.name in named}
     _fill(folder, copies, choices)
 
 
-def _handout(name: str, notebook: Notebook) -> Notebook:
-    notebook = with_blank_exercises(notebook)
-    if answered := answered_cells(notebook["cells"]):
-        raise Refusal(
-            f"In {name}, the cell that begins {text(answered[0]).splitlines()[0]!r} seems to hold "
-            "your answer. Put the blank or the bug back, run it, and save. Or tag it solution."
-        )
+def _handout(path: Path) -> Notebook:
+    from ..homework.disclosure import check_handout  # it needs numpy, and copying the book must not
+
+    notebook = with_blank_exercises(read(path))
+    try:
+        check_handout(notebook["cells"], path.parent)
+    except Refusal as reason:
+        raise Refusal(f"In {path.name}, {reason}") from None
     return without_solutions(notebook)
 
 

@@ -8,13 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from .._chapters import conventions
-from .._chapters.blanks import answered_cells, with_blank_exercises
+from .._chapters.blanks import unsolved_cells, with_blank_exercises
 from .._chapters.conventions import Cell, Check, has_a_role, is_code, tags, takes_an_answer, text
 from .._chapters.files import Refusal, label, notebooks_at, read
+from .._chapters.sections import numbered, split_at_headings
 from ..exercises.borrowing import borrowed_names
 from ..exercises.keys import KEYS
 from ..exercises.marking import Value
 from . import snippets
+from .disclosure import check_section
 from .items import CODE_POINTS, NUMBER_POINTS, OPENING_CODE, WRITTEN_POINTS, Item, Part
 
 #: Any exercise may use these, wherever its notebook imports them.
@@ -41,10 +43,18 @@ class Exercise:
         return KEYS_IMPORT + "\n" + _code(list(filter(is_code, self.chapter))[:1])
 
     def setup(self, checks: list[Check]) -> str:
-        """The chapter's cells that are tagged for this exercise, and then its own."""
+        return _code(self._question(checks))
+
+    def released(self, checks: list[Check]) -> list[Cell]:
+        """Return the cells whose text goes on a sheet. Their outputs do not."""
+        cells = self._question(checks) + list(filter(takes_an_answer, self.cells))
+        return [{**cell, "outputs": []} for cell in unsolved_cells(cells)]
+
+    def _question(self, checks: list[Check]) -> list[Cell]:
+        """Return the chapter's cells that are tagged for this exercise, and then its own."""
         wanted = {conventions.SETUP + check.name for check in checks}
-        borrowed = [cell for cell in self.chapter if wanted.intersection(tags(cell))]
-        return _code(borrowed + [cell for cell in self.lead if not has_a_role(cell)])
+        borrowed = [cell for cell in numbered(self.chapter) if wanted.intersection(tags(cell))]
+        return borrowed + [cell for cell in self.lead if not has_a_role(cell)]
 
     @property
     def lead(self) -> list[Cell]:
@@ -66,19 +76,10 @@ def exercises_at(place: Path) -> dict[str, list[Exercise]]:
 
 def _exercises_in(path: Path) -> list[Exercise]:
     cells = with_blank_exercises(read(path))["cells"]
-    sections: list[tuple[str, str, list[Cell]]] = [("", "", [])]
-    for cell in cells:
-        is_prose = cell["cell_type"] == "markdown" and not has_a_role(cell)
-        if heading := is_prose and [None, *conventions.headings(text(cell))][-1]:
-            start, end = heading.span
-            sections[-1][2].append(cell | {"source": text(cell)[:start]})
-            sections.append((heading.number, heading.title, [cell | {"source": text(cell)[end:]}]))
-        else:
-            sections[-1][2].append(cell)
-    asked = [section for section in sections if any(map(takes_an_answer, section[2]))]
+    asked = [each for each in split_at_headings(cells) if any(map(takes_an_answer, each.cells))]
     return [
-        Exercise(number.upper() or f"{label(path.name)}.{count}", title, under, cells, path)
-        for count, (number, title, under) in enumerate(asked, start=1)
+        Exercise(s.number.upper() or f"{label(path.name)}.{count}", s.title, s.cells, cells, path)
+        for count, s in enumerate(asked, start=1)
     ]
 
 
@@ -107,11 +108,7 @@ def _as_item(exercise: Exercise) -> Item:
     parts = [_part(exercise, check, setup, given, solution) for check in checks]
     for block in blocks:
         worked = worked.replace(block, snippets.without_checks(block) + "\n")
-    if any(map(takes_an_answer, answered_cells(exercise.cells))):
-        raise Refusal(
-            "its cell seems to hold your answer. Put the blank or the bug back, run the cell, "
-            "and save."
-        )
+    check_section(exercise.cells, exercise.released(checks), exercise.chapter, exercise.path.parent)
     numbers = list(map(_books_number, checks))  # with no tick, the tolerance must be told
     return Item(
         exercise.label,

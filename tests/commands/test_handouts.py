@@ -146,7 +146,7 @@ def test_a_teachers_own_chapters_lose_their_solutions_and_stay_as_they_were(tmp_
 
     command = ["init", str(hand), "--from", str(tmp_path / "mine"), "--no-solutions"]
     assert main(command) == 1
-    assert "In extra.ipynb, the cell that begins 'cosine = 0.5'" in capsys.readouterr().err
+    assert "In extra.ipynb, cell 5, which begins 'cosine = 0.5'" in capsys.readouterr().err
     assert not hand.exists()
     teachers.write(tmp_path / "mine" / "extra.ipynb", FIRST, *NUMBER)
     before = contents(tmp_path / "mine")

@@ -135,6 +135,13 @@ def test_a_bad_choice_is_named_and_nothing_is_written(tmp_path, capsys, options,
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("name", ["ML [2027]", "ML {2027}", "ML [2027]/course"])
+def test_a_course_folder_in_which_nbgrader_cannot_work_is_refused(tmp_path, capsys, name):
+    assert homework(tmp_path / name, "--exercises", "1.3") == 1
+    assert f"because the path contains '{name[3]}'" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
 def test_the_list_has_everything_in_the_books_order(capsys):
     assert main(["homework", "--list"]) == 0
     labels = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
@@ -219,9 +226,9 @@ def test_the_books_exercise_is_set_as_the_book_has_it_whatever_was_left_in(tmp_p
 @pytest.mark.parametrize(
     ("body", "reply", "is_set"),
     [
-        ("return np.hypot(*v)\n    # return ...", "… Not attempted yet.", False),
-        ("return np.hypot(*v)\n    return ...", None, False),
-        ("return np.hypot(v[..., 0], v[..., 1])", None, False),
+        ("return sum(v * v) ** 0.5\n    # return ...", "… Not attempted yet.", False),
+        ("return sum(v * v) ** 0.5\n    return ...", None, False),
+        ("return np.linalg.norm(v[..., :])", None, False),
         ("return np.sqrt(v @ v)", "✗ Not yet.", False),  # mended since it was run
         ("return v @ v", "✗ Not yet.", True),
         ("square = ...\n    return np.sqrt(square)", None, True),

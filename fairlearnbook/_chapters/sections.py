@@ -1,0 +1,38 @@
+"""Dividing a notebook at its headings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .conventions import Cell, has_a_role, headings, text
+
+
+@dataclass(frozen=True)
+class Section:
+    """The cells from one heading to the next, without the heading.
+
+    ``number`` is an exercise's, such as "3.1", or empty. The cells are ``numbered``.
+    """
+
+    number: str
+    title: str
+    cells: list[Cell]
+
+
+def numbered(cells: Sequence[Cell]) -> list[Cell]:
+    """Return copies of the cells with the extra key "position", which counts from 1."""
+    return [{**cell, "position": position} for position, cell in enumerate(cells, start=1)]
+
+
+def split_at_headings(cells: Sequence[Cell]) -> list[Section]:
+    """Return the sections. The first holds whatever comes before the first heading."""
+    sections = [Section("", "", [])]
+    for cell in numbered(cells):
+        is_prose = cell["cell_type"] == "markdown" and not has_a_role(cell)
+        if heading := is_prose and [None, *headings(text(cell))][-1]:
+            start, end = heading.span
+            sections[-1].cells.append({**cell, "source": text(cell)[:start]})
+            rest = {**cell, "source": text(cell)[end:]}
+            sections.append(Section(heading.number, heading.title, [rest]))
+        else:
+            sections[-1].cells.append(cell)
+    return sections

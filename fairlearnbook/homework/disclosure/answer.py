@@ -1,0 +1,139 @@
+"""The forms in which the answer to an exercise can be recognised: its numbers and its formulas."""
+
+import ast
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..._chapters.blanks import has_dots
+from ...exercises.marking import Value
+from .dry_run import Key, accepts
+from .numbers import constant_value
+from .syntax import RETURN, argument, assignments, calls_of, contains, functions_named, names_read
+
+#: A number within this fraction of the answer gives it away, even if the key is stricter.
+ROUNDING = 0.005
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What is known of the answer that one call of ``check`` asks for."""
+
+    #: The variable or function that is checked.
+    name: str
+    #: None if the key cannot be evaluated and the solution is not a plain number.
+    key: Key | None
+    #: The targets that the student fills in: variables, and ``RETURN``.
+    blanks: frozenset[str]
+    #: The expressions with which the key or the solution fills the blanks.
+    formulas: tuple[str, ...]
+    #: The solution's other expressions, unless the exercise gives them as code.
+    steps: tuple[str, ...]
+    #: The variables from which the key or the solution computes the answer.
+    data: frozenset[str]
+
+    def accepts(self, value: Any) -> bool:
+        return self.key is not None and accepts(self.key, value)
+
+    def equals(self, value: Any) -> bool:
+        """Return whether a value is the right number, or the right list of numbers."""
+        if not isinstance(self.key, Value) or isinstance(value, bool | str):
+            return False
+        right = np.asarray(self.key.right, dtype=float)
+        rounded = Value(right, tol=ROUNDING * np.abs(right).min() or self.key.tol)
+        return accepts(self.key, value) or accepts(rounded, value)
+
+    @property
+    def size(self) -> int:
+        return np.size(self.key.right) if isinstance(self.key, Value) else 1
+
+
+def answer_to(
+    check: ast.Call,
+    key: Key | None,
+    exercise: ast.Module,
+    solution: ast.Module,
+    earlier: ast.Module,
+) -> Answer:
+    """Describe the answer to a check. ``exercise`` is its cell's code, without the keys."""
+    name = ast.unparse(argument(check, 1, "answer") or check)
+    blanks = {target for target, value in assignments(_scope(exercise, name)) if has_dots(value)}
+    solved = dict(assignments(_scope(solution, name)))
+    fillings = [_resolved(solved[target], solved) for target in blanks & solved.keys()]
+    functions = functions_named(exercise, name)
+    parameters = [each.arg for each in functions[-1].args.args] if functions else []
+    fillings += _right_answers(argument(check, 0, "name"), earlier, parameters)
+    if key is None and name in solved:
+        key = _key_of(constant_value(solved[name]))
+
+    formulas = [value for value in fillings if is_formula(value)]
+    steps = [value for _, value in assignments(solution) if is_formula(value)]
+    data = frozenset().union(*map(names_read, formulas + steps))
+    given = ast.unparse(exercise)
+    if not blanks:  # code with a bug may well compute the answer, and then spoil it
+        formulas = [value for value in formulas if not contains(given, ast.unparse(value))]
+        data |= names_read(exercise)
+    return Answer(
+        name=name,
+        key=key,
+        blanks=frozenset(blanks | {name}),
+        formulas=tuple(map(ast.unparse, formulas)),
+        steps=tuple(step for step in map(ast.unparse, steps) if not contains(given, step)),
+        data=data,
+    )
+
+
+def _scope(tree: ast.Module, name: str) -> ast.AST:
+    """Return the function with this name if there is one, and otherwise all the code."""
+    functions = functions_named(tree, name)
+    return functions[-1] if functions else tree
+
+
+def _resolved(value: ast.expr, assigned: dict[str, ast.expr]) -> ast.expr:
+    """Return the expression, or the one that it stands for if it is only a variable's name."""
+    return assigned.get(value.id, value) if isinstance(value, ast.Name) else value
+
+
+def _right_answers(
+    key: ast.expr | None, earlier: ast.Module, parameters: list[str]
+) -> Iterator[ast.expr]:
+    """Yield the right answer of a key in the notebook, written in terms of ``parameters``."""
+    assigned = dict(assignments(earlier))
+    for call in calls_of(_resolved(key, assigned), "Value", "Code") if key else []:
+        is_number = ast.unparse(call.func).endswith("Value")
+        match argument(call, 0 if is_number else 1, "right"):
+            case ast.expr() as right if is_number:
+                yield _resolved(right, assigned)
+            case ast.Lambda(own, body):
+                yield _renamed(body, own, parameters)
+            case ast.Name(name) if functions := functions_named(earlier, name):
+                local = dict(assignments(functions[-1]))
+                if RETURN in local:
+                    yield _renamed(_resolved(local[RETURN], local), functions[-1].args, parameters)
+            case ast.expr() as function:  # its name alone may be a hint, but a call is the answer
+                yield ast.Call(function, [ast.Name(each, ast.Load()) for each in parameters], [])
+
+
+def _renamed(value: ast.expr, old: ast.arguments, new: list[str]) -> ast.expr:
+    names = dict(zip((each.arg for each in old.args), new, strict=False))
+    value = deepcopy(value)
+    for node in ast.walk(value):
+        if isinstance(node, ast.Name):
+            node.id = names.get(node.id, node.id)
+    return value
+
+
+def is_formula(value: ast.expr) -> bool:
+    """Return whether an expression computes something, and is not only arithmetic on numbers."""
+    computes = any(isinstance(node, ast.Call | ast.BinOp) for node in ast.walk(value))
+    return computes and constant_value(value) is None
+
+
+def _key_of(number: Any) -> Value | None:
+    try:
+        return Value(number)
+    except ValueError:
+        return None

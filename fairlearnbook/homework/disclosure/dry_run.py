@@ -1,0 +1,120 @@
+"""Running an exercise as a student would get it, to learn its keys and whether it is solved.
+
+Only the statements that the exercise's cell depends on are run, so the notebook's plots and other
+work are left out. Comments are never run.
+"""
+
+import ast
+import re
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
+from copy import deepcopy
+from dataclasses import dataclass, field
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+from ...exercises.borrowing import names_in
+from ...exercises.keys import KEYS
+from ...exercises.marking import Code, Value
+from .. import snippets
+from .syntax import RETURN, assignments, calls_of, names_read, parse
+
+Key = Value | Code
+_RECORDER = "_record_check"
+#: A method call may change its object, as model.fit does, but these write a file or draw.
+_OUTPUT_CALL = re.compile(r"\w+\.(?:to_|save|write|dump|show|plot|hist)\w*\(")
+
+
+@contextmanager
+def as_in_jupyter(folder: Path) -> Iterator[None]:
+    """Within this block, code finds the files and modules of a folder, and its output is hidden."""
+    sys.path.append(str(folder.resolve()))
+    try:
+        with (
+            chdir(folder),
+            redirect_stdout(StringIO()),
+            redirect_stderr(StringIO()),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            yield
+    finally:
+        sys.path.pop()
+
+
+def accepts(key: Key, answer: Any) -> bool:
+    try:
+        return key.mark(answer).startswith("✓")
+    except Exception:  # the key's own functions are a teacher's code too
+        return False
+
+
+@dataclass
+class DryRun:
+    """The result of running an exercise's cell.
+
+    ``checked`` maps the position of each call of ``check`` in the cell to the key and the answer
+    that it was given. A call is missing if it failed, and ``errors`` then says why.
+    """
+
+    names: dict[str, Any] = field(default_factory=lambda: {"__name__": "__main__"})
+    checked: dict[int, tuple[Key, Any]] = field(default_factory=dict)
+    errors: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, code: str, earlier: Sequence[str]) -> "DryRun":
+        """Run a cell after the statements of the ``earlier`` cells that it needs."""
+        run, tree = cls(), parse(code)
+        run.names[_RECORDER] = run._record
+        for position, call in enumerate(calls_of(tree, "check")):
+            call.func = ast.Name(_RECORDER, ast.Load())
+            call.args.insert(0, ast.Constant(position))
+        checks = [line for line in tree.body if calls_of(line, _RECORDER)]
+        rest = [line for line in tree.body if line not in checks]
+        wanted = snippets.names_set(ast.unparse(tree)).union(*map(names_read, checks))
+        own = _leading_to(wanted, rest) + checks
+        before = [line for cell in earlier for line in parse(cell).body]
+        for statement in _leading_to(_inputs_of(own), before) + own:
+            run.execute(statement)
+        return run
+
+    def execute(self, statement: ast.stmt) -> None:
+        try:
+            exec(ast.unparse(statement), self.names)
+        except (Exception, SystemExit) as error:  # code that follows a blank may well fail
+            self.errors.append(f"{type(error).__name__}: {error}")
+
+    def returning_each_local(self, function: ast.FunctionDef) -> Iterator[tuple[str, Any]]:
+        """Yield each local variable's name, with a copy of the function that returns it."""
+        for name, _ in assignments(function):
+            if name.isidentifier() and name != RETURN:
+                changed = deepcopy(function)
+                changed.body = [line for line in changed.body if not isinstance(line, ast.Return)]
+                changed.body.append(ast.Return(ast.Name(name, ast.Load())))
+                copy = DryRun(dict(self.names))
+                copy.execute(changed)
+                yield name, copy.names.get(function.name)
+
+    def _record(self, position: int, name: Any, answer: Any) -> None:
+        key = KEYS[name] if isinstance(name, str) else name
+        if not isinstance(key, Value | Code):
+            raise TypeError(f"check needs a Value or a Code, and was given {key!r}")
+        self.checked[position] = key, answer
+
+
+def _leading_to(names: set[str], statements: list[ast.stmt]) -> list[ast.stmt]:
+    """Return the statements that these names depend on, apart from calls that only give output."""
+    kept = [line for line in map(ast.unparse, statements) if not _OUTPUT_CALL.match(line)]
+    return ast.parse(snippets.needed_lines("\n".join(kept), names)).body
+
+
+def _inputs_of(statements: list[ast.stmt]) -> set[str]:
+    """Return the names that the statements read before they set them."""
+    inputs: set[str] = set()
+    defined: set[str] = set()
+    for read, rebound, _ in map(names_in, statements):
+        inputs |= read - defined
+        defined |= rebound
+    return inputs

@@ -1,0 +1,104 @@
+"""Reading the parts of a cell's code in which an answer may have been left."""
+
+import ast
+import re
+import tokenize
+from collections.abc import Iterator
+from io import StringIO
+from itertools import pairwise
+from symtable import symtable
+
+from ..._chapters.conventions import without_magics
+
+#: The target of a ``return`` statement, among the names that ``assignments`` yields.
+RETURN = "return"
+
+
+def parse(code: str) -> ast.Module:
+    """Return the syntax tree of a cell, which is empty if the cell is not valid Python."""
+    try:
+        symtable(without_magics(code), "cell", "exec")  # it finds more faults than parsing does
+        return ast.parse(without_magics(code))
+    except SyntaxError:
+        return ast.Module([], [])
+
+
+def calls_of(tree: ast.AST, *functions: str) -> list[ast.Call]:
+    """Return the calls of these functions, with or without a module's name before them."""
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    return [call for call in calls if ast.unparse(call.func).rpartition(".")[2] in functions]
+
+
+def argument(call: ast.Call, position: int, keyword: str) -> ast.expr | None:
+    by_keyword = (each.value for each in call.keywords if each.arg == keyword)
+    return call.args[position] if position < len(call.args) else next(by_keyword, None)
+
+
+def without_keys(code: str) -> ast.Module:
+    """Return the syntax tree of a cell, without the arguments of its checks and keys."""
+    tree = parse(code)
+    for call in calls_of(tree, "check", "Value", "Code"):
+        call.args, call.keywords = [], []
+    return tree
+
+
+def assignments(tree: ast.AST) -> list[tuple[str, ast.expr]]:
+    """Return each target with its value, in the order of the code. A return counts as one too."""
+    found: list[tuple[str, ast.expr]] = []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign([ast.Tuple(names)], ast.Tuple(values)) if len(names) == len(values):
+                found += zip(map(ast.unparse, names), values, strict=True)
+            case ast.Assign(targets, value):
+                found += [(ast.unparse(target), value) for target in targets]
+            case ast.AnnAssign(target, value=ast.expr() as value):
+                found.append((ast.unparse(target), value))
+            case ast.Return(ast.expr() as value):
+                found.append((RETURN, value))
+    return sorted(found, key=lambda pair: pair[1].lineno)
+
+
+def functions_named(tree: ast.AST, name: str) -> list[ast.FunctionDef]:
+    return [n for n in ast.walk(tree) if isinstance(n, ast.FunctionDef) and n.name == name]
+
+
+def names_read(tree: ast.AST) -> set[str]:
+    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    return {name.id for name in names if isinstance(name.ctx, ast.Load)}
+
+
+def unreachable(tree: ast.AST) -> Iterator[ast.stmt]:
+    """Yield each statement that directly follows a return."""
+    for node in ast.walk(tree):
+        block = getattr(node, "body", []) if isinstance(node, ast.stmt) else []
+        for first, second in pairwise(block):
+            if isinstance(first, ast.Return):
+                yield second
+
+
+def comments(code: str, *, beside_given_code: bool = True) -> list[str]:
+    """Return each line of a cell's comments and strings. For invalid Python, that is every line.
+
+    With ``beside_given_code=False``, a comment at the end of a line that has no blank is left out.
+    """
+    tree = without_keys(code)
+    if not tree.body:
+        return [line.lstrip("# ") for line in code.splitlines()]
+    lines = []
+    for token in tokenize.generate_tokens(StringIO(without_magics(code)).readline):
+        before = token.line[: token.start[1]].strip()
+        if token.type == tokenize.COMMENT and (beside_given_code or not before or "..." in before):
+            lines.append(token.string)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            lines += node.value.splitlines()
+    return [line.strip().lstrip("# ") for line in lines]
+
+
+def contains(text: str, part: str) -> bool:
+    """Return whether a text has these words and symbols in a row, however they are spaced."""
+
+    def spaced(words: str) -> str:
+        return " " + " ".join(re.findall(r"\w+|\S", words.replace('"', "'"))) + " "
+
+    return spaced(part) in spaced(text)
