@@ -9,7 +9,7 @@ from scipy.special import chdtri
 from ..core.checks import Array
 from ..core.contrasts import attribute_columns
 from ..core.criteria import centred_columns, on_rows
-from ..core.messages import Message
+from ..core.messages import Message, Remedy
 from ..core.subspaces import canonical_angles
 from ..core.theorem import PrincipalPairs
 from .inputs import Training
@@ -19,6 +19,7 @@ MOST_RATE_GAP = 0.05
 MOST_ERROR = 0.1  # of a gap. That takes about 100 rows for a score, and 25 for a rate
 SMALL_SHARE = 0.1  # a larger group with such a gap shows in the correlation
 CERTAINTY = 3  # standard errors
+MERGE_SMALL_GROUPS = Remedy("merge small groups", "small_groups")
 
 
 @dataclass(frozen=True)
@@ -124,9 +125,11 @@ def about_rates(selected: Array, label: object, data: Training, why: Message) ->
     if unsure := [
         f"{gap.group} may differ by {2 * gap.error:.1f}" for gap in found if gap.error > MOST_ERROR
     ]:
-        yield (
+        yield Message(
             "Some rates are estimated from too few rows to be made equal. On test data, "
-            f"{_first_few(unsure)}. Collect more rows, or merge small groups."
+            f"{_first_few(unsure)}.",
+            "collect more rows",
+            MERGE_SMALL_GROUPS,
         )
 
 

@@ -67,12 +67,12 @@ class Verdict:
         if not self.left_out:
             return Message("The paper's protected directions do not capture all of it.", LEAVE_OUT)
         if self.settings.get("n_protected_components") is not None:
-            every = Remedy("set {}None", "n_protected_components")
+            every = Remedy("do not set {}", "n_protected_components")
             return Message("The protected directions may miss it.", every)
         noise = (
             "With so few rows that could be sampling noise, so the fit did not remove all of it."
         )
-        return Message(noise, "use more rows", "merge small groups")
+        return Message(noise, "use more rows", leaks.MERGE_SMALL_GROUPS)
 
     def _about_data(self) -> Iterator[str]:
         data = self.data
@@ -87,10 +87,11 @@ class Verdict:
             for condition, rows in data.conditions.items() if attribute.discrete else ():
                 groups, sizes = np.unique(attribute.values[rows], return_counts=True)
                 if lonely := groups[sizes == 1].tolist():
-                    yield (
+                    yield Message(
                         f"There is only one training row in group(s) {lonely[:5]} of "
                         f"{on_rows(attribute.described, condition)}, too few to learn or check "
-                        "fairness. Merge small groups."
+                        "fairness.",
+                        leaks.MERGE_SMALL_GROUPS,
                     )
 
     def _about_directions(self) -> Iterator[str]:

@@ -76,7 +76,7 @@ def test_too_few_protected_directions_are_named():
     X, y, _ = people(1000)
     corner = 2 * (X[:, 0] > 0.75) + (X[:, 1] > 0)
     message = said(FairGPRegressor(n_protected_components=1), X, X[:, 0] + y, corner)
-    assert "Set n_protected_components=None" in message
+    assert "Do not set n_protected_components=" in message
 
 
 @pytest.mark.parametrize("cls", [FairGPRegressor, FairRidgeRegressor])

@@ -40,6 +40,11 @@ CASES = {
         {"person": "who"},
     ),
     "not stated": (TABLE.assign(hours=TABLE["hours"].head(350)), {"protected": "hours"}),
+    "the other class": (TABLE, {"positive": ["no"], "protected": "hours", "n_splits": 2}),
+    "as features": (
+        TABLE,
+        {"protected": ["region", "hours"], "combine": True, "use_protected": True},
+    ),
     "polars": (pl.from_pandas(TABLE), {}),
     "numbered columns": (TABLE.set_axis(range(6, -1, -1), axis=1), {"target": 0, "protected": 1}),
     "repeated index": (TABLE.set_axis([0, 1] * 200), {"protected": BOTH, "combine": True}),
@@ -51,9 +56,10 @@ CASES = {
 def test_the_code_fits_the_same_model_even_when_it_is_run_twice(case, tmp_path):
     table, changes = CASES[case]
     analysis, by_hand = analyse(table, **changes), {"table": table}
-    for _ in range(2):
-        exec(analysis.code, by_hand)
-        pd.testing.assert_frame_equal(by_hand["curve"], analysis.tradeoff)
+    ends = analysis.tradeoff.query("angle == angle.max() or angle == 0").reset_index(drop=True)
+    for _ in range(2):  # test_analysis.py compares whole curves, which takes longer
+        exec(analysis.code.replace("n_points = 30", "n_points = 2"), by_hand)
+        pd.testing.assert_frame_equal(by_hand["curve"].drop_duplicates(), ends.drop_duplicates())
     assert_array_equal(by_hand["pipeline"].predict(table), analysis.predict(table)["prediction"])
     assert b"<h2>The code</h2>" in analysis.report(tmp_path / "report.html").read_bytes()
 

@@ -34,8 +34,10 @@ def test_a_splits_baselines_are_scikit_learns(target, dummy, error):
     guess = dummy().fit(train, train[target]).predict(analysis.test)
     expected = [error(y, p) for p in (guess, predictions(analysis, 0), predictions(analysis, 1))]
     assert found["error"].tolist() == pytest.approx(expected)
-    for metric in {"correlation", "auc"} & set(analysis.tradeoff["metric"]):
-        ends = analysis.tradeoff.query("metric == @metric")["value"].iloc[[0, -1]]
+    test = analysis.test
+    curve = fb.tradeoff(analysis.pipeline, test, y, sensitive_features=test["sex"], n_points=2)
+    for metric in {"correlation", "auc"} & set(curve["metric"]):
+        ends = curve.query("metric == @metric")["value"]
         assert found[metric].tolist() == pytest.approx([0.5 * (metric == "auc"), *ends])
 
 
@@ -49,7 +51,7 @@ def test_the_verdict_says_whether_the_model_beats_guessing_and_why_not():
     assert "So the fair model beats guessing." in repr(analyse())
     tied = TABLE.assign(hired=(TABLE["sex"] == "m") ^ (np.arange(400) % 10 == 0))
     analysis = analyse(tied)
-    assert "than that of guessing. The unconstrained model's is." in repr(analysis)
+    assert "than that of guessing. The unconstrained model's error is clearly" in repr(analysis)
     assert "not clearly better than always guessing" in analysis.warnings[-1]
     assert "hardly better" not in repr(analysis)
 

@@ -164,7 +164,7 @@ def test_no_message_names_an_argument_that_has_a_field(explorer):
     ):
         fit(explorer, **choices)
         seen += messages(explorer) + words(explorer._findings).partition("The same in code")[0]
-    assert "“Missing values”" in seen and "“Protect combinations”" in seen
+    assert "“Missing values”" in seen and "“Protect combinations: off”" in seen
     assert (
         re.findall(r"\w+=|sensitive_features|\bFair[A-Z]\w+|\bX\b|n_comp|threshold of your", seen)
         == []
@@ -332,7 +332,8 @@ def test_the_form_asks_for_the_positive_class_and_remembers_it(explorer):
 def test_the_form_and_the_function_have_the_same_defaults(explorer):
     upload(explorer, "t.csv", CSV)
     shown = fit(explorer, protected=["sex"])
-    assert shown.code == fb.analyse_table(shown.table, target="hired", protected="sex").code
+    called = fb.analyse_table(shown.table, target="hired", protected="sex", n_splits=1)
+    assert shown.code == called.code
 
 
 def test_several_classes_get_their_own_angles_and_the_picture_says_whose_it_is(explorer):

@@ -1,5 +1,9 @@
 """``use_protected`` makes the protected columns features, and the report says what that changes."""
 
+import re
+
+import numpy as np
+import pandas as pd
 import pytest
 from support import staff
 
@@ -17,3 +21,42 @@ def test_the_protected_column_is_needed_to_predict_only_if_it_is_used():
     assert (used.predict(swapped)["score"] != used.predict(TABLE)["score"]).all()
     with pytest.raises(ValueError, match=r"lack the column\(s\) \['sex'\]"):
         used.predict(TABLE.drop(columns="sex"))
+
+
+def test_new_rows_give_the_protected_columns_as_the_table_did_before_banding_and_merging():
+    question = {"target": "hired", "protected": ["region", "hours"], "n_splits": 1}
+    changes = {"combine": True, "small_groups": "merge", "use_protected": True}
+    analysis = fb.analyse_table(TABLE, **question, **changes)
+    encoder = analysis.pipeline[0].named_transformers_["categories"]
+    assert encoder.categories_["region"] == sorted(set(TABLE["region"]))
+    scores = [analysis.predict(TABLE.assign(hours=hours))["score"] for hours in (36, 36.5)]
+    assert (scores[0] != scores[1]).all()
+
+
+def test_a_large_cost_of_hiding_the_attribute_is_reported_with_both_results():
+    """The one useful feature is skill + 2s, so only a model that sees s can recover the skill."""
+    rng = np.random.default_rng(0)
+    s, (skill, idle) = rng.integers(2, size=400), rng.normal(size=(2, 400))
+    table = pd.DataFrame({"x": skill + 2 * s, "idle": idle, "s": s, "y": skill > 0})
+    hidden, used = (
+        fb.analyse_table(table, target="y", protected="s", use_protected=choice)
+        for choice in (False, True)
+    )
+    errors = [each.findings.performance.error["fair"] for each in (hidden, used)]
+    assert errors[0] > 0.24 and errors[1] < 0.1  # even with no constraint, x alone errs on 24%
+    sentence = (
+        rf"Without the protected columns as features, the fair model has an error of "
+        rf"{errors[0]:.3f}, [^;]*; with them, it has an error of {errors[1]:.3f}, .* unlawful in "
+        r"many settings .* set use_protected="
+    )
+    assert re.search(f"{sentence}True", repr(hidden))
+    assert re.search(f"{sentence}False", repr(used))
+
+
+def test_a_small_cost_is_not_reported_but_using_the_attribute_always_is():
+    x, noise = np.random.default_rng(0).normal(size=(2, 400))
+    table = pd.DataFrame({"x": x, "s": np.arange(400) % 2, "y": x + noise > 0})
+    question = {"target": "y", "protected": "s", "n_splits": 2}
+    assert "unlawful" not in repr(fb.analyse_table(table, **question))
+    used = repr(fb.analyse_table(table, use_protected=True, **question))
+    assert "unlawful in many settings" in used and "Without the protected" not in used

@@ -18,18 +18,23 @@ def analyse(columns, **changes):
     return fb.analyse_table(pd.DataFrame(columns), **{"target": "y", "protected": "s"} | changes)
 
 
+def paragraph(analysis, start):
+    """The first paragraph of the verdict that starts with these words."""
+    return next(said for said in analysis.verdict if said.startswith(start))
+
+
 def rates(analysis, model, attribute="s"):
     rows = analysis.groups.query("attribute == @attribute and model == @model")
     return rows.query("metric == 'selection_rate'").set_index("group")["value"]
 
 
-def test_it_opens_with_the_disparity_and_says_when_everyone_lost():
+def test_it_gives_the_disparity_and_says_when_everyone_lost():
     rng = np.random.default_rng(0)
     s = rng.integers(2, size=6000)
     x, z, noise = rng.normal(size=(3, 6000)) + np.outer([0.6, 0, 0], s)
     y = x + 0.35 * z + noise > 1
     analysis = analyse({"x": x, "z": z, "s": s, "y": y})
-    first = analysis.verdict[0]
+    first = paragraph(analysis, "By")
     assert first.startswith(
         f"By 's', the table's own 'y' is True for {y[s == 0].mean():.0%} of '0'"
     )
@@ -56,7 +61,7 @@ def test_could_be_chance_always_says_how_large_a_gap_may_hide():
     analysis = analyse(staff(60).assign(s=np.arange(60) % 2), target="hired")
     truth = analysis.groups.query("model == 'truth'")
     room = re.search(
-        rf"{LUCK}. It does not show that there is no gap.* one of (\d+) points", analysis.verdict[0]
+        rf"{LUCK}. Equality is not established.* up to (\d+) points", analysis.verdict[0]
     )
     assert (
         np.ptp(truth["value"]) + 0.15
@@ -68,7 +73,7 @@ def test_could_be_chance_always_says_how_large_a_gap_may_hide():
 def test_a_small_table_shows_its_disparity():
     y = np.r_[np.arange(60) < 17, np.arange(60) < 36]
     x = y + np.random.default_rng(0).normal(size=120)
-    first = analyse({"x": x, "s": np.repeat(["a", "b"], 60), "y": y}).verdict[0]
+    first = paragraph(analyse({"x": x, "s": np.repeat(["a", "b"], 60), "y": y}), "By")
     assert f"28% of 'a' and 60% of 'b'. The groups {REAL}" in first
 
 
@@ -82,18 +87,19 @@ def test_a_gap_among_the_combinations_alone_is_named():
         table | {"y": x + rng.normal(size=2000) > 0.3}, protected=["sex", "race"]
     ).verdict
     assert [line.split("'")[1] for line in verdict if REAL in line] == ["sex & race"] * 2
-    assert "not protected as such. Turn on combine=" in verdict[5]
+    assert verdict[5].endswith("To protect the combinations, set combine=True.")
 
 
 def test_a_rare_class_is_judged_by_its_ranking_too():
     rng = np.random.default_rng(0)
     x, noise, s = rng.normal(size=(3, 1500))
     analysis = analyse({"x": x, "s": s > 0, "y": 0.5 * x + noise > 1.37})
-    auc = float(re.search(r"are 0.50, [\d.]+ and (0.\d+)", analysis.verdict[2])[1])
+    errors = paragraph(analysis, "On held-out rows")
+    auc = float(re.search(r"are 0.50, [\d.]+ and (0.\d+)", errors)[1])
     assert auc == pytest.approx(roc_auc_score(0.5 * x + noise > 1.37, x), abs=0.03)
-    assert "not clearly lower" in analysis.verdict[2]
-    assert "scores do rank the rows" in analysis.verdict[2]
-    assert "answers are not clearly better than always guessing" in analysis.warnings[-1]
+    assert "not clearly lower" in errors
+    assert "scores do rank the rows" in errors
+    assert "predictions are not clearly better than always guessing" in analysis.warnings[-1]
 
 
 def test_a_model_that_selects_everyone_is_said_to_and_closes_no_gap_that_was_not_there():
@@ -103,10 +109,11 @@ def test_a_model_that_selects_everyone_is_said_to_and_closes_no_gap_that_was_not
     columns = {"x": s * 1.0, "s": s, "t": np.arange(1000) % 2, "y": y}
     analysis = analyse(columns, protected=["s", "t"], settings={"equalise": "decisions"})
     assert (rates(analysis, "fair") == 1).all()
-    by_s, left, by_t, _, errors = analysis.verdict
+    opening, by_s, left, by_t, _, errors, *_ = analysis.verdict
+    assert opening.startswith("The returned model selects everyone: it predicts 1 for all 1,000")
     assert "the gap narrowed" in by_s and "the gap narrowed" not in by_t
-    assert "These rows show no gap, but they leave room for one of" in left
-    assert "In 4 of 4 split(s), the fair model gives every row the same answer." in errors
+    assert "is 100% for 's = 0' and 100% for 's = 1'. Equality is not established" in left
+    assert "In 4 of 4 fold(s), the fair model gives every held-out row the same" in errors
 
 
 def test_a_share_or_a_gap_that_is_only_small_is_never_written_as_none():
@@ -114,9 +121,10 @@ def test_a_share_or_a_gap_that_is_only_small_is_never_written_as_none():
     rows = np.arange(20_000)
     x = np.random.default_rng(0).normal(size=20_000)
     analysis = analyse({"x": x, "s": rows % 2, "y": rows < 8}, settings={"kernel": "linear"})
-    assert "is True for 0.04% of '0' and 0.04% of '1'" in analysis.verdict[0]
+    assert "is True for 0.04% of '0' and 0.04% of '1'" in paragraph(analysis, "By")
     assert (rates(analysis, "fair") == 0).all()
-    assert "leave room for one of 0.04 points" in analysis.verdict[1]  # Wilson: 1.96² / 10,004
+    # Wilson's interval reaches 1.96² / 10,004.
+    assert "a gap of up to 0.04 points" in paragraph(analysis, "The remaining gap")
 
 
 def test_a_target_far_from_zero_keeps_the_digits_in_which_the_groups_differ(tmp_path):
@@ -126,7 +134,7 @@ def test_a_target_far_from_zero_keeps_the_digits_in_which_the_groups_differ(tmp_
     analysis = analyse({"x": x, "s": s, "y": kelvin})
     low, high = (f"{kelvin[s == group].mean():.3f}" for group in (0, 1))
     assert f"has a mean of {low} for '0' and {high} for '1'" in analysis.verdict[0]
-    assert re.search(r"leave room for one of 0\.0[1-9]", analysis.verdict[1])
+    assert re.search(r"a gap of up to 0\.0[1-9]", analysis.verdict[1])
     assert f"{high} (+0." in analysis.report(tmp_path / "report.html").read_text(encoding="utf-8")
 
 
@@ -141,7 +149,7 @@ def test_effects_are_those_of_the_known_models_and_a_reversal_is_named():
     np.testing.assert_allclose(slopes.astype(float), [[1, 0.35], [0.3, -0.35], [0, 0]], atol=0.04)
     assert found["reverses"].tolist() == [False, True, False]
     assert re.match(
-        r"The turn reverses the effect of 'z'.* raises .* and lowers", analysis.verdict[-1]
+        r"The correction reverses the effect of 'z'.* raises .* and lowers", analysis.verdict[-1]
     )
 
 
@@ -182,10 +190,11 @@ def test_a_gap_that_is_there_is_nearly_always_found(case):
 @pytest.mark.slow
 @pytest.mark.parametrize(("shift", "least", "most"), [(0, 0, 3), (1, 18, 20)])
 def test_a_whole_analysis_finds_a_gap_just_when_there_is_one(shift, least, most):
-    """With no turn, the model passes the features' gap on, so both paragraphs are tested."""
+    """With no correction, the model passes the features' gap on, so both tests are tested."""
     found = np.zeros(2)
     for rng in map(np.random.default_rng, range(20)):
         s, (x, z, noise) = rng.integers(2, size=200), rng.normal(size=(3, 200))
         table = {"x": x + shift * s, "z": z, "s": s, "y": x + shift * s + noise > 0.5}
-        found += [REAL in line for line in analyse(table, settings={"epsilon": 0}).verdict[:2]]
+        (attribute,) = analyse(table, settings={"epsilon": 0}).findings.attributes
+        found += [attribute.in_target.significant, attribute.remaining.significant]
     assert least <= found.min() and found.max() <= most

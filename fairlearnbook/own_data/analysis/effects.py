@@ -1,76 +1,97 @@
-"""What each feature does to the unconstrained model's results, and to the fair one's."""
+"""Partial dependence: what each feature does to the unconstrained and the fair predictions.
 
-import warnings
+Each fold's model is applied to that fold's held-out rows, and the results are pooled.
+"""
+
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.inspection import partial_dependence
-from sklearn.pipeline import Pipeline
 
-from ...estimators.diagnostics import NewCategoryWarning
-from ...estimators.interface import scorer_for
+from ...core.checks import Array
 from .columns import Features
-from .held_out import FAIR, FREE
+from .folds import Fold, scorer_of
+from .out_of_fold import FAIR, FREE
 
-N_ROWS, MOST_VALUES = 400, 5
-#: An effect is too slight to be said to reverse below this share of the rows, or this many standard
-#: deviations of a number.
-SLIGHT_SHARE, SLIGHT_AMOUNT = 0.03, 0.06
-
-
-@dataclass(eq=False)
-class BothModels(RegressorMixin, BaseEstimator):
-    """For scikit-learn to inspect: what each model predicts, or whether that is ``label``."""
-
-    prepare: Pipeline
-    models: list[Any]
-    label: Any
-
-    def fit(self, *_: object) -> Self:
-        return self
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return True
-
-    def predict(self, rows: pd.DataFrame) -> np.ndarray:
-        with warnings.catch_warnings(action="ignore", category=NewCategoryWarning):
-            X = self.prepare.transform(rows)  # a note names any new category
-        scorers = [scorer_for(model, X) for model in self.models]
-        said = np.column_stack([each.predictions(each.epsilon)["prediction"] for each in scorers])
-        return np.asarray(said if self.label is None else said == self.label, dtype=float)
+ROWS_PER_FOLD = 200
+MOST_VALUES = 5
+BATCH_ROWS = 4000  # modified rows are scored together, up to this many at a time
+#: An effect is too small to be said to reverse below this share of the rows or, for a numeric
+#: target, this many of its standard deviations.
+SLIGHT_SHARE = 0.03
+SLIGHT_AMOUNT = 0.06
 
 
 def effects(
-    pipeline: Pipeline, rows: pd.DataFrame, y: pd.Series, features: Features, label: Any
+    folds: list[Fold], X: pd.DataFrame, y: pd.Series, features: Features, label: Any
 ) -> pd.DataFrame:
-    """Give all the rows one value of a feature and then another, and see what changes."""
-    sample = rows[features.names].sample(min(N_ROWS, len(rows)), random_state=0)
-    fair, found = pipeline[-1], []
-    models = BothModels(pipeline[:-1], [fair.with_epsilon(0), fair], label)
+    """Return the table ``Analysis.effects``, with the most changed effect first.
+
+    An effect is the change in the share of rows that get ``label``, or in the mean prediction if
+    that is None, when every row is given one value of a feature and then another.
+    """
+    settings: list[tuple[str, Any]] = []
+    changes = []  # the positions in ``settings`` of each effect's first and second value
     for name in features.names:
-        values = list(_values(rows[name], name in features.numbers))
-        if len(values) < 2:
-            continue
-        # scikit-learn tries each value that the column has, so the column is given just these.
-        trying = sample.assign(**{name: np.resize(values, len(sample))})
-        result = partial_dependence(models, trying, [name], categorical_features=[name])
-        means = dict(zip(result["grid_values"][0].tolist(), result["average"].T, strict=True))
-        found += [(name, values[0], to, *(means[to] - means[values[0]])) for to in values[1:]]
-    table = pd.DataFrame(found, columns=["feature", "from", "to", FREE, FAIR], dtype=object)
-    table = table.astype({FREE: float, FAIR: float})
+        values = list(_values(X[name], name in features.numbers))
+        if len(values) > 1:
+            start = len(settings)
+            changes += [(start, start + j) for j in range(1, len(values))]
+            settings += [(name, value) for value in values]
+    first, second = np.array(changes, dtype=int).reshape(-1, 2).T
+    means = np.array([_mean_predictions(fold, settings, label) for fold in folds])
+    by_fold = means[:, second] - means[:, first]  # of shape (n_folds, n_effects, 2)
+    pooled = np.average(by_fold, axis=0, weights=[len(fold.X) for fold in folds])
+
+    named = [(*settings[i], settings[j][1]) for i, j in changes]
+    table = pd.DataFrame(named, columns=["feature", "from", "to"], dtype=object)
+    table[FREE], table[FAIR] = pooled.T
     slight = SLIGHT_AMOUNT * y.astype(float).std() if label is None else SLIGHT_SHARE
-    clear = table[[FREE, FAIR]].abs().min(axis="columns") >= slight
-    table["reverses"] = clear & (np.sign(table[FREE]) != np.sign(table[FAIR]))
-    order = np.argsort(-(table[FAIR] - table[FREE]).abs().to_numpy(), kind="stable")
+    table["reverses"] = reverses(by_fold, slight)
+    order = np.argsort(-np.abs(pooled[:, 1] - pooled[:, 0]), kind="stable")
     return table.iloc[order].reset_index(drop=True)
 
 
+def reverses(by_fold: Array, slight: float) -> np.ndarray:
+    """Return whether each effect has one sign before the correction and the other sign after it.
+
+    ``by_fold`` has the shape (n_folds, n_effects, 2). Every fold must show the same reversal, and
+    both effects must be at least ``slight`` in size in every fold.
+    """
+    before, after = by_fold[..., 0], by_fold[..., 1]
+    falls = (before >= slight) & (after <= -slight)
+    rises = (before <= -slight) & (after >= slight)
+    return np.asarray(falls.all(axis=0) | rises.all(axis=0))
+
+
+def _mean_predictions(fold: Fold, settings: list[tuple[str, Any]], label: Any) -> Array:
+    """Return both models' mean result with each feature set to each value: (n_settings, 2)."""
+    sample = fold.X.sample(min(ROWS_PER_FOLD, len(fold.X)), random_state=0).astype(object)
+    per_batch = BATCH_ROWS // len(sample)
+    means = [np.empty((0, 2))]
+    for start in range(0, len(settings), per_batch):
+        batch = settings[start : start + per_batch]
+        cells = np.tile(sample.to_numpy(), (len(batch), 1, 1))
+        for copy, (name, value) in zip(cells, batch, strict=True):
+            copy[:, sample.columns.get_loc(name)] = value
+        modified = pd.DataFrame(
+            cells.reshape(-1, sample.shape[1]), columns=sample.columns, dtype=object
+        )
+        scorer = scorer_of(fold.pipeline, modified.where(modified.notna(), np.nan))
+        epsilons = [0, scorer.epsilon]
+        if scorer.names_classes:
+            predicted = [scorer.predictions(epsilon)["prediction"] for epsilon in epsilons]
+            results = np.column_stack(predicted) == label
+        else:
+            scores = scorer.task.oriented(scorer.scores(epsilons))
+            results = scores if label is None else scores > 0
+        means.append(results.reshape(len(batch), len(sample), 2).mean(axis=1))
+    return np.vstack(means)
+
+
 def _values(column: pd.Series, is_quantity: bool) -> Iterator[Any]:
-    """A low and a high value of a quantity, or the commonest categories in order."""
+    """Yield a low and a high value of a quantity, or the commonest categories in order."""
     if not is_quantity:
         yield from column.dropna().astype(str).value_counts().index[:MOST_VALUES]
         return

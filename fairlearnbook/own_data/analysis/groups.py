@@ -1,4 +1,4 @@
-"""Each group's rates, from the table itself and from the held-out rows of all the splits."""
+"""Each group's rates, in the table itself and in the out-of-fold predictions."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,15 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import chance
+from . import chance, steps
+from .bands import quantile_bands
 from .chance import Mean
 from .columns import MOST_CATEGORIES
-from .held_out import FAIR, FREE, losses
+from .out_of_fold import FAIR, FREE, losses
 from .rows import combination_name
 from .target import Target, classes
 
 TRUTH = "truth"
-N_BANDS, HANDFUL = 4, 10
+HANDFUL = 10
 COLUMNS = ["attribute", "group", "size", "model", "metric", "rows", "value", "low", "high"]
 
 
@@ -41,7 +42,7 @@ class Comparison:
         return {str(group): measure(values, self.person) for group, values in by_group}
 
     @cached_property
-    def chance(self) -> float:
+    def p_value(self) -> float:
         return chance.of_no_difference(self.values, self.labels, self.person)
 
     @cached_property
@@ -63,7 +64,17 @@ class Comparison:
         return max(self.pairs, key=apart, default=None)
 
     @property
-    def most(self) -> float:
+    def omits_groups(self) -> bool:
+        """Whether some groups have too few rows to be in any of the ``pairs``."""
+        return len({group for pair in self.pairs for group in pair}) < len(self.means)
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation of the groups' means, with each group weighted by its size."""
+        return float(self.values.groupby(self.labels, observed=True).transform("mean").std())
+
+    @property
+    def largest_plausible_gap(self) -> float:
         """The largest gap that the intervals of any pair allow, by Newcombe's rule."""
         ends = [
             (self.means[low], self.means[high])
@@ -135,7 +146,7 @@ class Groups:
         def evidence(label: Any) -> tuple[float, float]:
             found = [self.comparisons[name, TRUTH, share_of(label)] for name in self.attributes]
             widest = max(np.ptp([m.value for m in each.means.values()]) for each in found)
-            return min(each.chance for each in found), -widest
+            return min(each.p_value for each in found), -widest
 
         return min(classes(self.y), key=evidence)
 
@@ -159,7 +170,7 @@ class Groups:
         return pd.DataFrame(found, columns=[*COLUMNS, "difference"])
 
     def changes(self) -> pd.DataFrame:
-        """How many rows of each group the turn moves up, or into the class in focus, and down."""
+        """Count each group's rows that the correction moves up, or into the class, and down."""
         found = []
         for attribute, labels in self.labels.items():
             free, fair = (self.comparisons[attribute, m, self.metric].values for m in (FREE, FAIR))
@@ -176,11 +187,5 @@ def _as_groups(column: pd.Series) -> pd.Series:
 
 
 def _as_bands(column: pd.Series) -> pd.Series:
-    edges = np.unique(np.quantile(column, np.arange(1, N_BANDS) / N_BANDS, method="lower"))
-    bands = pd.Series(np.searchsorted(edges, column.to_numpy(dtype=float)), column.index)
-    spans = column.groupby(bands).agg(["min", "max"])
-    names = {i: f"{low:.10g} to {high:.10g}" for i, low, high in spans.itertuples()}
-    if max(map(len, names.values())) > 22:
-        short = {i: f"{low:.4g} to {high:.4g}" for i, low, high in spans.itertuples()}
-        names = short if len(set(short.values())) == len(short) else names
-    return bands.astype("category").cat.rename_categories(names)
+    bands = {column.name: quantile_bands(column)}
+    return steps.cut_into_bands(column.to_frame(), bands)[column.name]

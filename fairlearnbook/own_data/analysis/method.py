@@ -19,7 +19,10 @@ ESTIMATORS: dict[str, dict[str, Any]] = {
 N_LANDMARKS = 500  # of the paper's estimators. The others choose their own
 MOST_ANGLES = 4
 OWN_ARGUMENTS = ("criterion", "constraint", "pos_label", "random_state", "discrete_sensitive")
-_PAPERS_OWN = FairGPClassifier().get_params().keys() - FairRidgeClassifier().get_params().keys()
+_GP, _RIDGE = FairGPClassifier().get_params().keys(), FairRidgeClassifier().get_params().keys()
+PAPERS_OWN = _GP - _RIDGE
+#: The parameters that a caller can set through ``settings``.
+SETTINGS = (_GP | _RIDGE) - set(OWN_ARGUMENTS)
 
 
 def choose_estimator(
@@ -30,7 +33,7 @@ def choose_estimator(
         raise ValueError(f"settings must be a dict, such as {{'gamma': 0.1}}; got {settings!r}.")
     settings = dict(settings or {})
     if name is None:
-        asks_for_papers = given["constraint"] != CONSTRAINTS[0] or _PAPERS_OWN & settings.keys()
+        asks_for_papers = given["constraint"] != CONSTRAINTS[0] or PAPERS_OWN & settings.keys()
         name = "gp" if asks_for_papers else "ridge"
     check_choice(name, "estimator", ESTIMATORS)
     kind = ESTIMATORS[name].get(target.kind, FairKernelTransformer)

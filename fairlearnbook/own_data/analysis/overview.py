@@ -1,4 +1,4 @@
-"""An analysis's aims, choices and columns, in words."""
+"""An analysis's choices, columns and returned model, in words."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.messages import Message
+from ...core.messages import Message, Remedy
+from ...core.tolerances import NO_TURN
 from .choices import Roles
 from .columns import Features, is_number, why_nested
 from .groups import Groups
 from .rows import Grouping
 from .script import literal
-from .target import NAME_IT, Target
+from .target import Target
 from .wording import listed
 
 PROTECTED_FEATURE = "protected, and a feature"
@@ -23,33 +24,21 @@ DEMANDS = {
 }
 
 
-def aims(
-    rows: pd.DataFrame, target: Target, discrete: dict[str, bool], criterion: str
-) -> list[str]:
-    tasks = {
-        "decision": f"Classifying {target.name!r}, with {target.positive!r} as the positive class.",
-        "classes": f"Predicting {target.name!r}, which has {rows[target.name].nunique()} classes.",
-        "number": f"Predicting the number {target.name!r}.",
-    }
-    kinds = [
-        f"{name!r} ({f'{rows[name].nunique()} groups' if groups else 'as a quantity'})"
-        for name, groups in discrete.items()
-    ]
-    return [
-        tasks[target.kind],
-        f"Protecting {' and '.join(kinds)}, by {str(criterion).replace('_', ' ')}.",
-    ]
-
-
 def about_the_fit(fair: Any, groups: Groups) -> Iterator[str]:
+    """Yield notes on the returned model, and on how the findings are presented."""
     degrees = listed(f"{angle:.1f}°" for angle in np.degrees(fair.angles_))
-    if fair.equalise == "decisions":
-        yield f"The model turns {degrees} from the predictive one, to make the rates meet."
+    if np.degrees(fair.angles_[-1]) < 0.05:  # it would be shown as 0.0°
+        degrees = "less than 0.1°"
+    if fair.angles_[-1] < NO_TURN:
+        yield "The returned model is the unconstrained model: the fit made no correction."
+    elif fair.equalise == "decisions":
+        yield f"Equalising the rates takes a rotation of {degrees} from the predictive subspace."
     else:
         yield f"The predictive subspace is {degrees} from the fair one."
     if groups.target.kind == "classes":
         yield Message(
-            f"The findings are about {groups.focus!r}, in which the groups differ most.", NAME_IT
+            f"The findings are about the class {groups.focus!r}, in which the groups differ most.",
+            Remedy("to predict one class against the rest, name it in {}", "positive"),
         )
     if len(groups.labels) == len(groups.attributes) > 1:
         yield "The groups have too many combinations to list."
@@ -62,29 +51,31 @@ def choices(
     protected: list[str],
     id_column: str | None,
     n_splits: int,
-    n_parts: int,
+    n_folds: int,
+    use_protected: bool,
 ) -> dict[str, str]:
     def named(names: list[str]) -> str:
         return ", ".join(map(repr, names)) or "none"
 
     model = "the paper's subspaces" if hasattr(fair, "constraint") else "kernel ridge regression"
-    judged = "the training rows"
+    imposed_on = "the training rows"
     if fair.fair_on == "left_out":
-        judged = "left-out rows (an addition to the paper)"
+        imposed_on = "leave-one-out predictions (an addition to the paper)"
     settings = ", ".join(f"{name}={literal(value)}" for name, value in fair.get_params().items())
     positive = {"Positive class": repr(fair.pos_label)} if fair.pos_label is not None else {}
     return {
         "Target": repr(roles.target),
         **positive,
         "Protected": named(protected) + grouping.combine * ", in combination",
+        "Protected columns as features": "used" if use_protected else "not used",
         "Criterion": f"{fair.criterion.replace('_', ' ')}: {DEMANDS[fair.criterion]}",
-        "Method": f"equal {fair.equalise}, by {model}, judged on {judged}",
-        "Whose row": "by likeness" if id_column is None else f"by {id_column!r}",
+        "Method": f"equal {fair.equalise}, by {model}, imposed on {imposed_on}",
+        "Whose row": "by finding near copies" if id_column is None else f"by {id_column!r}",
         "Left out": named(roles.leave_out),
         "Marked as categories": named(roles.categories),
         "Marked as quantities": named(roles.quantities),
         "Small groups": f"{grouping.small_groups} those with fewer than {grouping.fewest} rows",
-        "Splits": f"{n_splits} of {n_parts} parts held out, from seed {fair.random_state}",
+        "Splits": f"{n_splits} of {n_folds} folds held out in turn, from seed {fair.random_state}",
         "Estimator": f"{type(fair).__name__}({settings})",
     }
 
@@ -102,8 +93,8 @@ def column_table(
     )
     quantity = (
         {name: is_number(column) for name, column in table.items()}
-        | {name: name in features.numbers for name in features.names}
         | {name: not discrete.get(name, True) for name in roles.protected}
+        | {name: name in features.numbers for name in features.names}
         | {roles.target: target.kind == "number"}
     )
     kinds = {name: "quantity" if flag else "categories" for name, flag in quantity.items()}

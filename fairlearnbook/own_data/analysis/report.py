@@ -17,7 +17,7 @@ from ...plotting.style import plain
 from ...plotting.tradeoffs import summary_figure
 from ..reading.source import origin_of
 from .columns import Problems
-from .held_out import GUESS
+from .out_of_fold import GUESS
 from .wording import for_the_form, shown, written
 
 if TYPE_CHECKING:
@@ -71,10 +71,10 @@ def page(analysis: "Analysis", chosen_by: str, label_records: str) -> bytes:
 
 
 def figure(analysis: "Analysis") -> bytes:
-    curve, baselines = analysis.tradeoff, analysis.baselines
+    curve = analysis.tradeoff
     wanted = ("correlation", *RATES[analysis.pipeline[-1].criterion])
     metrics = [metric for metric in wanted if (curve["metric"] == metric).any()]
-    guess = baselines.loc[baselines["model"] == GUESS, "error"].iloc[0]
+    guess = analysis.findings.performance.error[GUESS]
     title = f"From the unconstrained model to the fair one: {plain(subject(analysis), 70)}"
     return as_svg(summary_figure(curve, metrics, guess, title))
 

@@ -12,23 +12,30 @@ from sklearn.pipeline import Pipeline
 from ...evaluation.spectrum import Spectrum
 from ...evaluation.sweep import Sweep
 from . import new_rows
+from .findings import Findings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Analysis:
     """What ``analyse_table`` found. Print it for a summary.
 
+    ``tradeoff``, ``verdict``, ``findings``, ``baselines``, ``groups``, ``changes`` and ``sweep``
+    all come from the same out-of-fold predictions, and ``effects`` from the same models.
+
     Parameters
     ----------
     pipeline : Pipeline
-        Fitted at ε = 1, unless ``settings`` gave another. It takes rows of the original table.
+        The returned model, which was fitted without the first fold. Its ε is 1, unless ``settings``
+        gave another. It takes rows of the original table.
     angles : ndarray of shape (d,)
-        The canonical angles from 𝓖 to 𝓕, in radians, ascending.
+        That model's canonical angles from 𝓖 to 𝓕, in radians, ascending.
     tradeoff : DataFrame of shape (n_epsilons × n_measures, 8)
-        What the function ``tradeoff`` measured on ``test``. For several classes it has the error
-        and the leak.
+        The measures of the function ``tradeoff``, on the pooled predictions of all the folds. For
+        several classes it has the error, and the largest canonical correlation of the features with
+        the attributes, averaged over the folds.
     test : DataFrame of shape (n_test, n_columns)
-        The first split's held-out rows, with their target and groups as they were analysed.
+        The first fold, with its target and groups as they were analysed. ``pipeline`` has not seen
+        these rows.
     target : str
         The target's column.
     protected : list of str
@@ -38,11 +45,14 @@ class Analysis:
     warnings : list of str
         What to look into.
     code : str
-        A script that fits the same model. It reads the table too, if ``read_table`` did.
+        A script that fits the same models and measures the same curve. It reads the table too, if
+        ``read_table`` did.
     verdict : list of str
         The findings in words, a paragraph each.
+    findings : Findings
+        The numbers and the results of the tests from which ``verdict`` is written.
     baselines : DataFrame of shape (3 × n_splits × n_attributes, 7)
-        For each split's ``seed``, each ``attribute`` and each ``model``: the ``error``, the largest
+        For each fold's ``seed``, each ``attribute`` and each ``model``: the ``error``, the largest
         ``correlation`` and ``gap`` in rates that the criterion is about, and the ``auc``.
     groups : DataFrame of shape (n_groups × n_measures, 10)
         Each ``attribute`` and ``group``, and its ``size`` in the whole table. For each ``model``
@@ -50,11 +60,12 @@ class Analysis:
         ``low`` to ``high``, and its signed ``difference`` from the other rows.
     changes : DataFrame of shape (n_groups, 5)
         For each ``attribute`` and ``group``: its held-out ``rows``, and how many ``gain`` or
-        ``lose`` the positive class by the turn. For a number, how many predictions rise or fall.
+        ``lose`` the positive class by the correction. For a number, how many predictions rise or
+        fall.
     effects : DataFrame of shape (n_changes, 6)
         What setting a ``feature`` ``from`` one value ``to`` another does to the share selected, or
         to the mean prediction, in the ``unconstrained`` and the ``fair`` model, and whether the
-        turn ``reverses`` that.
+        correction ``reverses`` that effect in every fold.
     positive : label or None
         The positive class. Of several classes, that in which the groups differ most.
     table : DataFrame of shape (n, n_columns)
@@ -64,7 +75,7 @@ class Analysis:
     choices : dict of str
         Every choice of the analysis, in words.
     sweep : Sweep or Spectrum
-        The held-out scores behind ``tradeoff``, which the form's explorer draws.
+        The out-of-fold scores behind ``tradeoff``, which the form's explorer draws.
     """
 
     pipeline: Pipeline
@@ -77,6 +88,7 @@ class Analysis:
     warnings: list[str]
     code: str
     verdict: list[str]
+    findings: Findings
     baselines: pd.DataFrame
     groups: pd.DataFrame
     changes: pd.DataFrame

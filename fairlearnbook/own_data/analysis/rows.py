@@ -1,6 +1,8 @@
 """From the reader's table to the rows that are analysed, and their protected groups."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -11,14 +13,18 @@ from ...core.checks import check_choice, check_count
 from ...core.contrasts import names_groups
 from ...core.messages import Message, Remedy
 from ...evaluation.measures import FEWEST_ROWS as FEWEST_TO_MEASURE
+from ..reading import cells
 from . import columns, steps
+from .bands import Bands, bands_of_at_least, looks_like_amounts, quantile_bands
 from .choices import Record, Roles
 from .script import Script
+from .small_groups import MERGE, SmallGroups
 
 FEWEST_ROWS = 40
 FEWEST_IN_A_GROUP = 30
 SMALL_GROUPS = ("keep", "merge", "drop")
-MOST_NAMED = 3
+N_BANDS_BESIDE_UNSTATED = 5
+DO_NOT_COMBINE = Remedy("set {}", "combine", False)
 
 
 @dataclass(frozen=True)
@@ -55,10 +61,86 @@ def has_text_names(table: Any) -> bool:
     return all(isinstance(name, str) for name in table.columns)
 
 
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The rows to analyse.
+
+    In ``rows``, the protected columns hold the groups as they are compared, after any banding or
+    merging. ``inputs`` has the columns as the reader gave them, which is how new rows will come.
+    """
+
+    rows: pd.DataFrame
+    inputs: pd.DataFrame
+    #: For each protected column of ``rows``, whether it holds groups and not a quantity.
+    discrete: dict[str, bool]
+    #: The protected columns of ``inputs`` that hold amounts, whether or not they were banded.
+    amounts: list[str]
+    #: Whether there are small groups that ``small_groups="merge"`` could merge.
+    can_merge: bool
+
+
 def usable_rows(
-    rows: pd.DataFrame, roles: Roles, grouping: Grouping, script: Script, record: Record
-) -> tuple[pd.DataFrame, dict[str, bool]]:
-    """The rows to analyse, and for each protected column whether it holds groups."""
+    rows: pd.DataFrame,
+    roles: Roles,
+    grouping: Grouping,
+    coded: Collection[str],
+    script: Script,
+    record: Record,
+) -> Sample:
+    """Drop incomplete rows, and form the protected groups.
+
+    ``coded`` names the protected columns whose numbers are already known to be codes for groups.
+    """
+    rows = _with_numbers_parsed(rows, roles, script)
+    inputs = script.take(steps.keep_inputs, rows)
+    rows, unstated = _complete(rows, roles, script, record)
+    discrete = {name: _holds_groups(rows[name], roles, coded) for name in roles.protected}
+    known = {*roles.categories, *coded}
+    columns.refuse(
+        columns.why_unusable(rows[name], False) for name in discrete if not discrete[name]
+    )
+
+    rare = _bands_for_rare_values(rows, [n for n in discrete if discrete[n]], known, grouping)
+    quantities = [name for name in discrete if not discrete[name]]
+    _record_kinds(rows, roles, discrete, rare, coded, record)
+    bands = rare | {
+        name: quantile_bands(rows[name], N_BANDS_BESIDE_UNSTATED)
+        for name in quantities
+        if name in unstated
+    }
+    if grouping.combine:
+        bands |= _bands_to_combine(rows, discrete, bands, record)
+    if bands:
+        rows = script.take(steps.cut_into_bands, rows, bands=bands)
+        discrete |= dict.fromkeys(bands, True)
+    if unstated:
+        rows = script.take(steps.name_the_unstated, rows, unstated=unstated)
+    if ambiguous := _with_shared_labels(rows[[name for name in discrete if discrete[name]]]):
+        rows = script.take(steps.label_with_columns, rows, ambiguous=ambiguous)
+    if grouping.combine:
+        rows, discrete = _combined(rows, discrete, script)
+
+    grouped = [name for name in discrete if discrete[name]]
+    small = SmallGroups(rows, grouped, grouping.fewest)
+    remedies = []
+    if grouping.small_groups == "merge":
+        rows = small.merge(script, record.notes)
+    elif grouping.small_groups == "drop":
+        rows = small.drop(script, record.notes)
+        _check_length(len(rows), "are left without the small groups")
+    else:
+        remedies = small.remedies(FEWEST_ROWS)
+        small.keep(remedies, record.notes)
+
+    after_merging = small.groups_after_merging() if MERGE in remedies else {}
+    columns.refuse(
+        _why_unusable(rows[name], roles, after_merging.get(name), name in known) for name in grouped
+    )
+    return Sample(rows, inputs, discrete, [*quantities, *rare], MERGE in remedies)
+
+
+def _with_numbers_parsed(rows: pd.DataFrame, roles: Roles, script: Script) -> pd.DataFrame:
+    """Convert decimals to floats, and likewise text that is marked as a quantity."""
     used = rows.drop(columns=set(roles.leave_out) - {roles.target, *roles.protected})
     columns.refuse(columns.why_nested(column) for _, column in used.items())
     decimals = [name for name, column in used.items() if infer_dtype(column) == "decimal"]
@@ -66,45 +148,39 @@ def usable_rows(
     if digits := sorted(name for name in amounts if not columns.is_number(rows[name])):
         columns.refuse(columns.why_no_quantity(rows[name]) for name in digits)
         rows = script.take(steps.read_as_numbers, rows, digits=digits)
-    discrete = {name: _holds_groups(rows[name], roles, record) for name in roles.protected}
-    rows, discrete = _complete(rows, roles.target, discrete, script, record)
-    if grouping.combine:
-        rows, discrete = _combined(rows, discrete, script)
-    sizes = {name: rows[name].astype(str).value_counts() for name in discrete if discrete[name]}
-    if small := {name: s for name, s in sizes.items() if s.min() < grouping.fewest}:
-        act = {"keep": _kept, "merge": _merged, "drop": _dropped}[grouping.small_groups]
-        rows = act(rows, small, grouping.fewest, script, record.notes)
-    return rows, discrete
+    return rows
 
 
 def _complete(
-    rows: pd.DataFrame, target: str, discrete: dict[str, bool], script: Script, record: Record
-) -> tuple[pd.DataFrame, dict[str, bool]]:
-    """Those who do not state an attribute are a group too, if they are enough to be measured."""
-    if empty := [name for name in discrete if rows[name].isna().all()]:
+    rows: pd.DataFrame, roles: Roles, script: Script, record: Record
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return the rows that can be used, and the protected columns that still have missing values.
+
+    People who do not state an attribute form a group too, if there are enough of them to measure.
+    """
+    if empty := [name for name in roles.protected if rows[name].isna().all()]:
         raise ValueError(f"The protected column {empty[0]!r} is empty. Protect another.")
-    gaps = rows.loc[rows[target].notna(), list(discrete)].isna().sum()
-    unstated = [name for name in discrete if gaps[name] >= FEWEST_TO_MEASURE]
-    required, before = [target, *(name for name in discrete if name not in unstated)], len(rows)
+    gaps = rows.loc[rows[roles.target].notna(), roles.protected].isna().sum()
+    unstated = [name for name in roles.protected if gaps[name] >= FEWEST_TO_MEASURE]
+    required = [roles.target, *(name for name in roles.protected if name not in unstated)]
+    before = len(rows)
     rows = script.take(steps.keep_complete, rows, required=required)
     _check_length(len(rows), "have a target and can be placed in a group")
     if lost := before - len(rows):
         record.notes.append(f"Dropped {lost:,} row(s) with no target or protected value.")
-    if banded := [name for name in unstated if not discrete[name]]:
-        rows = script.take(steps.cut_into_bands, rows, banded=banded)
-    if unstated:
-        rows = script.take(steps.name_the_unstated, rows, unstated=unstated)
     record.warnings += [
         Message(
             f"{gaps[name]:,} rows have no value of {name!r}. They are protected as a group of "
-            f"their own, '(not stated)'{', beside bands of the others' * (name in banded)}.",
+            "their own, '(not stated)'.",
             Remedy(
-                "if a code such as NA was taken for missing, give {} a list without it", "missing"
+                "if a code such as NA was taken for missing, read the file with a list in {} that "
+                "lacks it",
+                "missing",
             ),
         )
         for name in unstated
     ]
-    return rows, discrete | dict.fromkeys(banded, True)
+    return rows, unstated
 
 
 def _check_length(count: int, clause: str) -> None:
@@ -115,21 +191,103 @@ def _check_length(count: int, clause: str) -> None:
         )
 
 
-def _holds_groups(column: pd.Series, roles: Roles, record: Record) -> bool:
+def _holds_groups(column: pd.Series, roles: Roles, coded: Collection[str]) -> bool:
     name = column.name
     if name in roles.categories or name in roles.quantities:
         return name in roles.categories
-    if not columns.is_number(column) or column.nunique() <= 2:
+    if not columns.is_number(column) or column.nunique() <= 2 or name in coded:
         return True
-    if names_groups(column.dropna().to_numpy(dtype=float)):
-        remedy = Remedy("if they are amounts, add it to {}", "quantities")
-        record.notes.append(Message(f"Each value of {name!r} is a group.", remedy))
-        return True
-    if columns.holds_postal_codes(column):
-        record.notes.append(f"{name!r} holds postal codes, so each of its values is a group.")
-        return True
-    record.warnings += columns.about_codes(column)
-    return False
+    return names_groups(column.dropna().to_numpy(dtype=float)) or columns.holds_postal_codes(column)
+
+
+def _bands_for_rare_values(
+    rows: pd.DataFrame, grouped: list[str], known_codes: set[str], grouping: Grouping
+) -> dict[str, Bands]:
+    """Return bands for each column of a few amounts, such as ages, that has rare values."""
+    found = {}
+    for name in grouped if grouping.small_groups != "drop" else ():
+        column = rows[name]
+        if name in known_codes or not columns.is_number(column) or column.nunique() <= 2:
+            continue
+        if looks_like_amounts(column) and not columns.holds_postal_codes(column):
+            bands = bands_of_at_least(column, grouping.fewest)
+            if 1 < len(bands) < column.nunique():
+                found[name] = bands
+    return found
+
+
+def _record_kinds(
+    rows: pd.DataFrame,
+    roles: Roles,
+    discrete: dict[str, bool],
+    rare: dict[str, Bands],
+    coded: Collection[str],
+    record: Record,
+) -> None:
+    """Say how each protected column of numbers was understood, unless the reader said so."""
+    as_amounts = Remedy("if they are amounts, add it to {}", "quantities")
+    for name, holds_groups in discrete.items():
+        column = rows[name]
+        marked = name in roles.categories or name in roles.quantities
+        if marked or not columns.is_number(column) or column.nunique() <= 2:
+            continue
+        if name in rare:
+            cause = (
+                f"Rare values of {name!r} are joined with their neighbours, which gives the groups "
+                f"{list(rare[name])}."
+            )
+            separate = Remedy("to keep each value as a group, add it to {}", "categories")
+            record.notes.append(Message(cause, separate))
+        elif name in coded:
+            cause = (
+                f"Each value of {name!r} is a group, because the features differ as much between "
+                "neighbouring values as between distant ones."
+            )
+            record.notes.append(Message(cause, as_amounts))
+        elif holds_groups and columns.holds_postal_codes(column):
+            record.notes.append(f"{name!r} holds postal codes, so each of its values is a group.")
+        elif holds_groups:
+            record.notes.append(Message(f"Each value of {name!r} is a group.", as_amounts))
+        else:
+            record.warnings += columns.about_codes(column)
+
+
+def _bands_to_combine(
+    rows: pd.DataFrame, discrete: dict[str, bool], bands: dict[str, Bands], record: Record
+) -> dict[str, Bands]:
+    """Return the quartiles of the protected quantities, in which the report shows them too.
+
+    If that would give too many combinations, and other columns can be combined, it returns none.
+    """
+    quartiles = {n: quantile_bands(rows[n]) for n in discrete if not discrete[n] and n not in bands}
+    groups = steps.cut_into_bands(rows[list(discrete)].copy(), bands | quartiles)
+    too_many = len(groups.drop_duplicates()) > columns.MOST_CATEGORIES
+    if quartiles and too_many and len(discrete) - len(quartiles) >= 2:
+        record.notes.append(
+            f"The quantities {list(quartiles)} are protected separately, because combining them "
+            f"too would give more than {columns.MOST_CATEGORIES} groups."
+        )
+        return {}
+    for name, each in quartiles.items():
+        record.notes.append(f"To form combinations, {name!r} is cut into the bands {list(each)}.")
+    return quartiles
+
+
+def _with_shared_labels(groups: pd.DataFrame) -> list[str]:
+    """Return the columns whose labels do not tell which column they belong to, such as 0 and 1.
+
+    Columns that share just one word, such as "Other", are clear enough.
+    """
+    labels = {
+        name: set(column.drop_duplicates().convert_dtypes().astype(str))
+        for name, column in groups.items()
+    }
+    ambiguous = set()
+    for first, second in combinations(labels, 2):
+        shared = labels[first] & labels[second] - {"(not stated)"}
+        if len(shared) > 1 or any(map(cells.is_number, shared)):
+            ambiguous |= {first, second}
+    return [name for name in labels if name in ambiguous]
 
 
 def combination_name(names: list[str], taken: Any) -> str:
@@ -145,11 +303,9 @@ def _combined(
     if len(parts := [name for name in discrete if discrete[name]]) < 2:
         raise ValueError(
             Message(
-                "Combinations need two protected columns that hold groups, and there are only "
-                f"{parts}.",
-                "protect another",
-                Remedy("add a column of numbers to {}", "categories"),
-                Remedy("turn off {}", "combine"),
+                f"Combinations need two protected columns, and there is only {parts[0]!r}.",
+                Remedy("add another column to {}", "protected"),
+                DO_NOT_COMBINE,
             )
         )
     name = combination_name(parts, rows)
@@ -157,65 +313,17 @@ def _combined(
     return rows, {name: True} | {other: False for other in discrete if other not in parts}
 
 
-def _listed(sizes: pd.Series) -> str:
-    named = ", ".join(f"{group!r} ({size:,})" for group, size in sizes.head(8).items())
-    return named + (f" and {len(sizes) - 8} more" if len(sizes) > 8 else "")
+def _why_unusable(groups: pd.Series, roles: Roles, after_merging: int | None, known: bool) -> str:
+    """Return why a protected column of groups cannot be used, with the remedies that would work.
 
-
-Small = dict[str, pd.Series]  # for each column that has a small group, all its groups' sizes
-
-
-def _kept(rows: pd.DataFrame, small: Small, fewest: int, _: Script, notes: list[str]) -> Any:
-    notes += [
-        Message(
-            f"Kept the groups of {name!r} with fewer than {fewest} rows: "
-            f"{_listed(sizes[sizes < fewest])}.",
-            Remedy("to merge or drop them, set {}", "small_groups"),
-        )
-        for name, sizes in small.items()
-    ]
-    return rows
-
-
-def _merged(rows: pd.DataFrame, small: Small, fewest: int, script: Script, notes: list[str]) -> Any:
-    merged = {}
-    for name, sizes in small.items():
-        rising = sizes.sort_index().sort_values(kind="stable")
-        # If together they are still too few, the next smallest group joins them.
-        joined = rising[(rising < fewest) | (rising.cumsum() - rising < fewest)]
-        _check_two_left(name, len(sizes) - len(joined) + 1, fewest)
-        groups = sorted(joined.index)
-        together = (
-            " + ".join(groups) if len(groups) <= MOST_NAMED else f"{len(groups)} small groups"
-        )
-        merged[name] = (groups, together)
-        notes.append(f"In {name!r}, merged {_listed(joined)} into {together!r}.")
-    return script.take(steps.merge_groups, rows, merged=merged)
-
-
-def _dropped(
-    rows: pd.DataFrame, small: Small, fewest: int, script: Script, notes: list[str]
-) -> Any:
-    gone = {name: sizes[sizes < fewest] for name, sizes in small.items()}
-    for name, sizes in gone.items():
-        _check_two_left(name, len(small[name]) - len(sizes), fewest)
-        notes.append(
-            f"Dropped the rows of {_listed(sizes)} in {name!r}. No result here says anything "
-            "about them."
-        )
-    rows = script.take(
-        steps.drop_groups, rows, dropped={k: sorted(v.index) for k, v in gone.items()}
-    )
-    _check_length(len(rows), "are left without the small groups")
-    return rows
-
-
-def _check_two_left(name: str, count: int, fewest: int) -> None:
-    if count < 2:
-        raise ValueError(
-            Message(
-                f"{name!r} would not have two groups of {fewest} rows or more to compare.",
-                Remedy("lower {}", "fewest"),
-                Remedy("use {}", "small_groups", "keep"),
-            )
-        )
+    ``after_merging`` is the number of groups that merging the small ones would leave, if it can.
+    """
+    remedies: list[Remedy | str] = []
+    if after_merging is not None and after_merging <= columns.MOST_CATEGORIES:
+        remedies.append(MERGE)
+    if groups.name not in roles.protected:
+        remedies.append(DO_NOT_COMBINE)
+    elif columns.is_number(groups) and groups.name not in roles.categories:
+        remedies.append(Remedy("if they are amounts, add it to {}", "quantities"))
+    remedies.append("use broader groups")
+    return columns.why_unusable(groups, known or columns.is_number(groups), *remedies)

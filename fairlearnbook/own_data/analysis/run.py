@@ -6,31 +6,29 @@ from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
-from sklearn.base import clone
 from tqdm import tqdm
 
-from ...core.checks import as_labels, check_count
-from ...core.contrasts import names_groups
-from ...core.messages import Message, Remedy
-from ...core.sdr import is_discrete
+from ...core.checks import check_count
+from ...core.messages import Message
 from ...estimators.diagnostics import FairnessWarning, SkillWarning
-from ...evaluation.spectrum import Spectrum
-from ...evaluation.sweep import Sweep, sweep_with
-from ...evaluation.tables import measure_sweep
 from ..reading.source import origin_of
-from . import columns, held_out, overview, people, steps
-from .choices import Record, Roles, find_roles
+from . import columns, overview, steps
+from .advice import Advisor
+from .choices import find_roles
 from .effects import effects
+from .findings import find
+from .folds import CrossValidation, Fold
 from .groups import Groups
-from .held_out import Split
 from .method import choose_estimator
+from .out_of_fold import OutOfFold
+from .preparation import Problem, prepare
+from .protected_features import cost_of_hiding
 from .result import Analysis
-from .rows import FEWEST_IN_A_GROUP, Grouping, as_frame, has_text_names, usable_rows
+from .rows import FEWEST_IN_A_GROUP, Grouping, as_frame, has_text_names
 from .script import Script
-from .target import Target, settle
 from .verdict import Verdict
 
-N_PARTS = 4
+N_FOLDS = 4
 STAGES = ("Checking the columns", "Fitting", "Measuring on held-out rows", "Trying each feature")
 GIVEN = "# This starts from `table`, the DataFrame that was analysed."
 Names = str | int | Sequence[str | int] | None
@@ -55,7 +53,7 @@ def analyse_table(
     combine: bool = False,
     small_groups: str = "keep",
     fewest: int = FEWEST_IN_A_GROUP,
-    n_splits: int = N_PARTS,
+    n_splits: int = N_FOLDS,
     random_state: int = 0,
     progress: Callable[[str], object] | None = None,
 ) -> Analysis:
@@ -85,8 +83,9 @@ def analyse_table(
     pos_label : label or None
         One positive value: short for ``positive=[pos_label]``.
     person : name or None
-        The column that says whose row each is. By default an ID that repeats, or else
-        ``near_copies``. One person's rows are held out together.
+        The column that identifies the person in each row. All of a person's rows are held out
+        together. By default it is recognised from its values or its name, and if there is none,
+        ``near_copies`` groups the rows.
     estimator : {"ridge", "gp"} or None
         ``FairRidgeClassifier`` or ``FairRidgeRegressor``, which can equalise decisions too; or the
         paper's ``FairGPClassifier`` or ``FairGPRegressor``. None is "ridge", unless ``constraint``
@@ -102,23 +101,24 @@ def analyse_table(
         Whether the protected columns are features too, so that the model needs them to predict.
         This can make fairness much cheaper, but it is unlawful in many settings.
     combine : bool
-        Whether to protect each combination of the protected columns' groups.
+        Whether to protect each combination of the protected columns' groups. A quantity is first
+        cut into quartiles.
     small_groups : {"keep", "merge", "drop"}
         What to do with the protected groups that have fewer than ``fewest`` rows.
     fewest : int
         The least size of a group that is not small.
     n_splits : int
-        The people are dealt into so many parts, and each part is held out once. With fewer than
-        4, only so many quarters are. The model that you get is that of the first split.
+        The number of cross-validation folds. With fewer than 4, there are still four folds, but
+        only this many are held out. The returned model is the one fitted without the first fold.
     random_state : int
-        Seeds the deal and the first estimator. Further splits take the next numbers.
+        Seeds the folds and the first fold's estimator. The other folds take the next numbers.
     progress : callable or None
         Called with the name of each stage as it starts. Without it, long work shows a progress bar.
 
     Returns
     -------
     Analysis
-        The fitted pipeline, what it does to held-out rows, and all that was done.
+        The fitted pipeline, the out-of-fold results, and a record of all that was done.
     """
     check_count(n_splits, "n_splits")
     check_count(random_state, "random_state", least=0)
@@ -127,105 +127,117 @@ def analyse_table(
     if positive is not None and pos_label is not None:
         raise ValueError("Give positive or pos_label, and not both.")
     positive = positive if pos_label is None else [pos_label]
-    n_parts = max(n_splits, N_PARTS)
-    grouping, script, record = Grouping(combine, small_groups, fewest), Script(), Record()
+    n_folds = max(n_splits, N_FOLDS)
+    grouping = Grouping(combine, small_groups, fewest)
+
     with _stages(progress) as announce:
         announce(STAGES[0])
-        frame = as_frame(table, script)
+        frame = as_frame(table, Script())
         marks = {"categories": categories, "quantities": quantities}
         roles = find_roles(frame, target, person, protected=protected, leave_out=leave_out, **marks)
-        rows, discrete = usable_rows(frame.copy(), roles, grouping, script, record)
-        rows, aim = settle(rows, roles, positive, script, record)
-        y, S, found = (
-            aim.name,
-            list(discrete),
-            people.find_person_column(rows[frame.columns], roles, record),
-        )
-        id_column = found.name
-        record.notes[:0] = overview.aims(rows, aim, discrete, criterion)
-        features = _features(rows, roles, aim, discrete, found.identifiers, record)
-        if use_protected:
-            for name in roles.protected:
-                is_quantity = not discrete.get(name, True)
-                (features.numbers if is_quantity else features.categories).append(name)
-        kind, arguments = choose_estimator(
-            *(estimator, aim, rows[y].nunique(), settings),
-            criterion=criterion,
-            constraint=constraint,
-            discrete_sensitive=_discrete_sensitive(rows, discrete),
-            random_state=random_state,
-        )
+        problem = prepare(table, roles, grouping, positive, criterion)
+        rows, script, record = problem.rows, problem.script, problem.record
+        y = rows[problem.target.name]
+        features = problem.features_used(use_protected)
+        advisor = Advisor(estimator, constraint, settings, problem.sample.can_merge)
 
-        whose = people.label_people(
-            rows, id_column, list(dict.fromkeys(features.names + S)), script, record
-        )
-        strata = [y] * (aim.kind != "number") + [name for name in S if discrete[name]]
-        part = script.take(
-            steps.deal, rows, whose, strata=strata, n_parts=n_parts, seed=random_state
-        )
-        train, test = script.take(steps.split, rows, part, held_out=0)
-        record.notes.append(f"Trained on {len(train):,} rows, and held out {len(test):,}.")
-        record.notes += columns.about_preparation(features, train, test)
-        names = {"protected": S, "numbers": features.numbers, "categories": features.categories}
-
-        with recorded(record.warnings):
-            warnings.simplefilter("ignore", SkillWarning)  # the verdict judges that, on every row
-            announce(STAGES[1])
+        announce(STAGES[1])
+        with advisor.translating_errors():
+            kind, arguments = choose_estimator(
+                name=estimator,
+                target=problem.target,
+                n_values=y.nunique(),
+                settings=settings,
+                criterion=criterion,
+                constraint=constraint,
+                discrete_sensitive=problem.discrete_sensitive(),
+                random_state=random_state,
+            )
+            fold = _assign_folds(problem, n_folds, random_state)
             fair = script.construct("fair", kind, arguments)
-            pipeline = script.take(steps.fit, fair, train, whose, target=y, **names)
-            if not has_text_names(table):
-                pipeline = script.take(steps.accept_any_names, pipeline)
+            validation = CrossValidation(problem, features, fair, fold)
+            first = _fit_returned_model(validation)
+        pipeline = first.pipeline
+        if not has_text_names(table):
+            pipeline = script.take(steps.accept_any_names, pipeline)
+
         announce(STAGES[2])
-        first = Split(
-            random_state, aim, train[y], test[y], test[S], held_out.scorer_of(pipeline, test)
-        )
-        swept, curve = _turned(first, script)
+        others, failures = validation.fit_quietly(list(range(1, n_splits)))
+        record.warnings += failures
+        predictions = OutOfFold(problem, [first, *others])
+        curve = predictions.curve(script)
+        discrete = problem.sample.discrete
+        groups = Groups(rows, discrete, problem.target, predictions.results, problem.person)
+        findings = find(predictions, groups, validation.X)
+        cost = cost_of_hiding(validation, predictions, findings, use_protected)
 
-        def another(number: int) -> Split:
-            seen, new = steps.split(rows, part, number)
-            model = clone(fair).set_params(random_state=random_state + number)
-            scorer = held_out.scorer_of(steps.fit(model, seen, whose, y, **names), new)
-            return Split(model.random_state, aim, seen[y], new[y], new[S], scorer)
-
-        splits = [first, *held_out.more_splits(n_splits, another, record)]
-        groups = Groups(rows, discrete, aim, pd.concat(s.results for s in splits), whose)
         announce(STAGES[3])
-        changed = effects(pipeline, rows, rows[y], features, groups.focus)
+        feature_effects = effects(predictions.folds, validation.X, y, features, groups.focus)
 
-    baselines, source = held_out.baselines(splits), origin_of(table)
-    words = Verdict(groups, criterion, fair.equalise)
-    verdict = [
-        *words.about_groups(),
-        words.about_errors(baselines, splits, record),
-        *words.about_effects(changed),
-    ]
-    record.notes += overview.about_the_fit(fair, groups)
+    verdict = Verdict(findings, groups)
+    record.notes += overview.about_the_fit(pipeline[-1], groups)
+    record.warnings += verdict.warnings()
+    paragraphs = verdict.paragraphs(feature_effects, cost, use_protected)
+    source = origin_of(table)
     return Analysis(
-        *(pipeline, fair.angles_, curve, test, y, S, record.notes, record.warnings),
+        pipeline=pipeline,
+        angles=pipeline[-1].angles_,
+        tradeoff=curve,
+        test=rows.loc[first.X.index],
+        target=problem.target.name,
+        protected=problem.protected,
+        notes=record.notes,
+        warnings=[advisor.translate(warning) for warning in record.warnings],
         code=script.text(f"table = {source.code}" if source else GIVEN),
-        verdict=verdict,
-        baselines=baselines,
+        verdict=[advisor.translate(paragraph) for paragraph in paragraphs],
+        findings=findings,
+        baselines=predictions.baselines(),
         groups=groups.table(),
         changes=groups.changes(),
-        effects=changed,
+        effects=feature_effects,
         positive=groups.focus,
         table=table.copy() if isinstance(table, pd.DataFrame) else frame,
-        columns=overview.column_table(frame, roles, features, discrete, aim),
-        choices=overview.choices(fair, roles, grouping, S, id_column, n_splits, n_parts),
-        sweep=swept,
+        columns=overview.column_table(frame, roles, features, discrete, problem.target),
+        choices=overview.choices(
+            fair=pipeline[-1],
+            roles=roles,
+            grouping=grouping,
+            protected=problem.protected,
+            id_column=problem.id_column,
+            n_splits=n_splits,
+            n_folds=n_folds,
+            use_protected=use_protected,
+        ),
+        sweep=predictions.sweep,
     )
 
 
-def _turned(split: Split, script: Script) -> tuple[Sweep | Spectrum, pd.DataFrame]:
-    """The first model along its turn, as the script measures it, but with the scores kept."""
-    with warnings.catch_warnings(action="ignore", category=FairnessWarning):  # of a small part
-        if split.target.kind == "classes":
-            script.add(steps.explore)
-            spectrum = Spectrum(split.scorer, split.y, split.S)
-            return spectrum, spectrum.table()
-        script.add(steps.measure)
-        swept = sweep_with(split.scorer, split.y, split.S)
-        return swept, measure_sweep(swept)
+def _assign_folds(problem: Problem, n_folds: int, seed: int) -> pd.Series:
+    """Return each row's fold. The people are stratified by their class and their groups."""
+    strata = [name for name, holds_groups in problem.sample.discrete.items() if holds_groups]
+    if problem.target.kind != "number":
+        strata.insert(0, problem.target.name)
+    return problem.script.take(
+        steps.assign_folds, problem.rows, problem.person, strata=strata, n_folds=n_folds, seed=seed
+    )
+
+
+def _fit_returned_model(validation: CrossValidation) -> Fold:
+    """Fit the first fold's model, and add its steps, notes and warnings to the problem's."""
+    problem, features = validation.problem, validation.features
+    script, record = problem.script, problem.record
+    train, test = script.take(steps.split, problem.rows, validation.fold, held_out=0)
+    script.add(steps.select_features, numbers=features.numbers, categories=features.categories)
+    script.add(steps.preprocess)
+    script.add(steps.fit, target=problem.target.name, protected=problem.protected)
+    record.notes.append(
+        f"Trained the returned model on {len(train):,} rows, and held out {len(test):,}."
+    )
+    X = validation.X
+    record.notes += columns.about_preparation(features, X.loc[train.index], X.loc[test.index])
+    with recorded(record.warnings):
+        warnings.simplefilter("ignore", SkillWarning)  # the verdict judges that, on all the folds
+        return validation.fit(0)
 
 
 @contextmanager
@@ -247,37 +259,3 @@ def recorded(messages: list[str]) -> Iterator[None]:
     with warnings.catch_warnings(record=True, action="always", category=FairnessWarning) as caught:
         yield
     messages += dict.fromkeys(Message.of(warning.message) for warning in caught)
-
-
-def _features(
-    rows: pd.DataFrame,
-    roles: Roles,
-    target: Target,
-    discrete: dict[str, bool],
-    identifiers: tuple[str, ...],
-    record: Record,
-) -> columns.Features:
-    """Choose the features, or refuse every column that cannot be used, all at once."""
-    ids = dict.fromkeys(identifiers, "it identifies people")
-    others = [roles.target, *roles.protected, *discrete, *roles.leave_out, *ids]
-    features, problems = columns.choose_features(rows.drop(columns=others), roles, record)
-    features.unused |= ids
-    remedies = Remedy("merge its rare groups with {}", "small_groups"), "protect another"
-    known = {name: name in roles.categories or columns.is_number(rows[name]) for name in discrete}
-    unfit = [columns.why_unusable(rows[n], discrete[n] and known[n], *remedies) for n in discrete]
-    columns.refuse(unfit + problems)
-    columns.check_size(features, rows)
-    y = rows[target.name]
-    outcomes = y.to_frame() if target.kind == "number" else pd.get_dummies(y.astype(str))
-    record.warnings += columns.about_copies(rows[features.names], outcomes.astype(float))
-    return features
-
-
-def _discrete_sensitive(rows: pd.DataFrame, discrete: dict[str, bool]) -> str | list[bool]:
-    """Nothing need be said where every estimator would take each attribute for what it is."""
-    usual = all(
-        rule(as_labels(rows[name], name)) == groups
-        for name, groups in discrete.items()
-        for rule in (is_discrete, names_groups)
-    )
-    return "auto" if usual else list(discrete.values())

@@ -6,10 +6,13 @@ its one ``return``. No step may change ``table``, since the script may be run tw
 """
 
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import narwhals as nw
+import numpy as np
 import pandas as pd
+from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -43,6 +46,17 @@ def read_as_numbers(rows: pd.DataFrame, digits: list[str]) -> pd.DataFrame:
     return rows
 
 
+def keep_inputs(rows: pd.DataFrame) -> pd.DataFrame:
+    inputs = rows.copy()  # the features come from here, whatever happens to the groups below
+    return inputs
+
+
+def label_with_columns(rows: pd.DataFrame, ambiguous: list[str]) -> pd.DataFrame:
+    for name in ambiguous:
+        rows[name] = f"{name} = " + rows[name].convert_dtypes().astype(str)
+    return rows
+
+
 def combine_groups(rows: pd.DataFrame, combination: str, combined: list[str]) -> pd.DataFrame:
     rows[combination] = rows[combined].astype(str).agg(" & ".join, axis="columns")
     return rows
@@ -53,10 +67,10 @@ def keep_complete(rows: pd.DataFrame, required: list[str]) -> pd.DataFrame:
     return rows
 
 
-def cut_into_bands(rows: pd.DataFrame, banded: list[str]) -> pd.DataFrame:
-    for name in banded:
-        bands = rows[name].groupby((rows[name].rank(pct=True) * 4.99) // 1)
-        rows[name] = bands.transform(lambda band: f"{band.min():g} to {band.max():g}")
+def cut_into_bands(rows: pd.DataFrame, bands: dict[str, dict[str, float]]) -> pd.DataFrame:
+    for name, upper_ends in bands.items():
+        edges = [-np.inf, *upper_ends.values()]
+        rows[name] = pd.cut(rows[name].astype(float), edges, labels=list(upper_ends))
     return rows
 
 
@@ -110,36 +124,47 @@ def people_by_likeness(rows: pd.DataFrame, known: list[str]) -> pd.Series:
     return person
 
 
-def deal(
-    rows: pd.DataFrame, person: pd.Series, strata: list[str], n_parts: int, seed: int
+def assign_folds(
+    rows: pd.DataFrame, person: pd.Series, strata: list[str], n_folds: int, seed: int
 ) -> pd.Series:
     people = rows[strata].astype(str).groupby(person).first().sample(frac=1, random_state=seed)
-    queue = people.sort_values(strata, kind="stable").index  # so that the parts are alike
-    part = person.map(pd.Series(range(len(queue)), queue) % n_parts)
-    return part
+    queue = people.sort_values(strata, kind="stable").index  # so that the folds are stratified
+    fold = person.map(pd.Series(range(len(queue)), queue) % n_folds)
+    return fold
 
 
-def split(rows: pd.DataFrame, part: pd.Series, held_out: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    train, test = rows[part != held_out], rows[part == held_out]
+def split(rows: pd.DataFrame, fold: pd.Series, held_out: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    train, test = rows[fold != held_out], rows[fold == held_out]
     return train, test
 
 
-def fit(
-    fair: Any,
-    train: pd.DataFrame,
-    person: pd.Series,
-    target: str,
-    protected: list[str],
-    numbers: list[str],
-    categories: list[str],
-) -> Pipeline:
+def preprocess(numbers: list[str], categories: list[str]) -> ColumnTransformer:
     fill = SimpleImputer(strategy="median", keep_empty_features=True)
     scale = make_pipeline(fill, StandardScaler())
     encode = fb.CategoryEncoder()
     prepare = ColumnTransformer([("numbers", scale, numbers), ("categories", encode, categories)])
+    return prepare
+
+
+def select_features(
+    inputs: pd.DataFrame, rows: pd.DataFrame, numbers: list[str], categories: list[str]
+) -> pd.DataFrame:
+    X = inputs.loc[rows.index, numbers + categories]
+    return X
+
+
+def fit(
+    prepare: ColumnTransformer,
+    fair: Any,
+    X: pd.DataFrame,
+    train: pd.DataFrame,
+    person: pd.Series,
+    target: str,
+    protected: list[str],
+) -> Pipeline:
     pipeline = Pipeline([("prepare", prepare), ("fair", fair)])
-    X, y = train[numbers + categories], train[target]
-    pipeline.fit(X, y, fair__sensitive_features=train[protected], fair__person=person.loc[X.index])
+    about = {"fair__sensitive_features": train[protected], "fair__person": person.loc[train.index]}
+    pipeline.fit(X.loc[train.index], train[target], **about)
     return pipeline
 
 
@@ -149,19 +174,102 @@ def accept_any_names(pipeline: Pipeline) -> Pipeline:
     return pipeline
 
 
+def fit_other_folds(
+    pipeline: Pipeline,
+    X: pd.DataFrame,
+    rows: pd.DataFrame,
+    fold: pd.Series,
+    person: pd.Series,
+    target: str,
+    protected: list[str],
+    seed: int,
+    other_folds: list[int],
+) -> dict[int, Pipeline]:
+    models = {0: pipeline}  # for each fold, the model that was fitted without it
+    for k in other_folds:
+        seen = fold != k
+        about = {"fair__sensitive_features": rows[protected][seen], "fair__person": person[seen]}
+        models[k] = clone(pipeline).set_params(fair__random_state=seed + k)
+        with warnings.catch_warnings(action="ignore", category=fb.FairnessWarning):
+            models[k].fit(X[seen], rows[target][seen], **about)
+    return models
+
+
+def predict_out_of_fold(
+    models: dict[int, Pipeline], X: pd.DataFrame, fold: pd.Series, method: str, n_points: int
+) -> tuple[np.ndarray, pd.DataFrame]:
+    angles = np.linspace(max(model[-1].angles_[-1] for model in models.values()), 0, n_points)
+    scores = pd.DataFrame(np.nan, X.index[fold.isin(models)], range(n_points))
+    for k, model in models.items():
+        with warnings.catch_warnings(action="ignore", category=fb.NewCategoryWarning):
+            features = model[:-1].transform(X[fold == k])
+        for step, epsilon in enumerate(np.cos(angles)):
+            score = getattr(model[-1].with_epsilon(epsilon), method)
+            scores.loc[X.index[fold == k], step] = score(features)
+    return angles, scores
+
+
+def reverse_scores(scores: pd.DataFrame) -> pd.DataFrame:
+    scores = -scores  # so that a high score favours the positive class
+    return scores
+
+
 def measure(
-    pipeline: Pipeline, test: pd.DataFrame, target: str, protected: list[str]
+    scores: pd.DataFrame,
+    angles: np.ndarray,
+    rows: pd.DataFrame,
+    target: str,
+    protected: list[str],
+    classifies: bool,
+    question: dict[str, Any],
 ) -> pd.DataFrame:
-    with warnings.catch_warnings():  # a rare category may fall among the held-out rows alone
-        warnings.simplefilter("ignore", fb.NewCategoryWarning)
-        curve = fb.tradeoff(pipeline, test, test[target], sensitive_features=test[protected])
+    def audit(groups: pd.DataFrame) -> pd.DataFrame:
+        tables = []
+        for step, angle in enumerate(angles):
+            y, score = rows.loc[scores.index, target], scores[step]
+            given = {"sensitive_features": groups, "selected": score > 0 if classifies else None}
+            with warnings.catch_warnings(action="ignore", category=fb.FairnessWarning):
+                found = fb.audit(y, score, **given, **question)
+            found.insert(0, "epsilon", np.cos(angle))
+            found.insert(1, "angle", angle)
+            tables.append(found)
+        return pd.concat(tables, ignore_index=True)
+
+    curve = audit(rows.loc[scores.index, protected])
     return curve
 
 
-def explore(pipeline: Pipeline, test: pd.DataFrame, target: str, protected: list[str]) -> Any:
+def measure_gaps_in_quartiles(
+    curve: pd.DataFrame,
+    audit: Callable[[pd.DataFrame], pd.DataFrame],
+    scores: pd.DataFrame,
+    rows: pd.DataFrame,
+    protected: list[str],
+    quartiles: dict[str, list[float]],
+) -> pd.DataFrame:
+    groups = rows.loc[scores.index, protected]
+    for name, upper_ends in quartiles.items():
+        groups[name] = np.searchsorted(upper_ends, groups[name].astype(float))
+    gaps = audit(groups).query("metric.str.endswith('gap')")
+    for column in ("value", "low", "high"):
+        curve.loc[curve["metric"].str.endswith("gap"), column] = gaps[column].to_numpy()
+    return curve
+
+
+def widen_intervals(curve: pd.DataFrame, classifies: bool, rows_per_person: float) -> pd.DataFrame:
+    for end in ("low", "high"):  # count each person's rows as one observation
+        curve[end] = curve["value"] + np.sqrt(rows_per_person) * (curve[end] - curve["value"])
+    largest = np.where((curve["metric"] != "error") | classifies, 1, np.inf)
+    curve = curve.assign(low=curve["low"].clip(lower=0), high=curve["high"].clip(upper=largest))
+    return curve
+
+
+def explore(
+    pipeline: Pipeline, X: pd.DataFrame, test: pd.DataFrame, target: str, protected: list[str]
+) -> Any:
     with warnings.catch_warnings():  # a rare category may fall among the held-out rows alone
         warnings.simplefilter("ignore", fb.NewCategoryWarning)
         angles = fb.explorers.spectrum(
-            pipeline, test, test[target], sensitive_features=test[protected]
+            pipeline, X.loc[test.index], test[target], sensitive_features=test[protected]
         )
     return angles

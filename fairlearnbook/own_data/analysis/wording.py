@@ -44,6 +44,8 @@ def _clause(remedy: Remedy | str) -> str:
     if remedy.argument not in FIELDS:
         return ""
     option = METHODS.get(str(remedy.value), str(remedy.value).replace("_", " "))
+    if isinstance(remedy.value, bool):
+        option = "on" if remedy.value else "off"
     chosen = "" if remedy.value is None else f": {option}"
     return remedy.clause.format(f"“{FIELDS[remedy.argument]}{chosen}”")
 

@@ -1,0 +1,84 @@
+"""Express remedies as arguments of ``analyse_table``, so that they can be followed as written.
+
+An estimator's remedy names one of the estimator's own parameters, such as ``equalise``. A caller of
+``analyse_table`` sets most of those through ``settings``, and cannot set some of them at all.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from ...core.constraints import CONSTRAINTS
+from ...core.messages import Message, Remedy
+from ...estimators.leaks import MERGE_SMALL_GROUPS
+from .method import PAPERS_OWN, SETTINGS
+from .script import literal
+from .small_groups import MERGE
+from .wording import FIELDS
+
+
+class SettingRemedy(Remedy):
+    """A remedy that sets a parameter of the estimator.
+
+    The form reads its ``argument`` and ``value`` as usual. Its text for Python gives the
+    ``keywords`` of ``analyse_table`` instead.
+    """
+
+    keywords: str
+
+    def __str__(self) -> str:
+        return self.clause.format(self.keywords)
+
+
+@dataclass(frozen=True)
+class Advisor:
+    """``estimator``, ``constraint`` and ``settings`` are the arguments that the caller gave."""
+
+    estimator: str | None
+    constraint: str
+    settings: dict[str, Any] | None
+    #: Whether there are small groups that can be merged.
+    can_merge: bool
+
+    def translate(self, said: str) -> Message:
+        """Return the message with each remedy in usable form, and without those that have none."""
+        message = Message.of(said)
+        return Message(message.cause, *filter(None, map(self._translate, message.remedies)))
+
+    @contextmanager
+    def translating_errors(self) -> Iterator[None]:
+        """Translate the remedies of a ``ValueError`` that the block raises."""
+        try:
+            yield
+        except ValueError as error:
+            error.args = tuple(
+                self.translate(said) if isinstance(said, Message) else said for said in error.args
+            )
+            raise
+
+    def _translate(self, remedy: Remedy | str) -> Remedy | str:
+        if isinstance(remedy, str):
+            return remedy
+        if remedy == MERGE_SMALL_GROUPS:
+            return MERGE if self.can_merge else ""
+        if remedy.argument in SETTINGS:
+            return self._setting(remedy)
+        return remedy if remedy.argument in FIELDS else ""
+
+    def _setting(self, remedy: Remedy) -> SettingRemedy:
+        translated = SettingRemedy(*remedy)
+        if remedy.value is None:
+            translated.keywords = f"{remedy.argument!r} in settings="
+            return translated
+        keywords: dict[str, Any] = {}
+        settings = (self.settings or {}) | {remedy.argument: remedy.value}
+        if settings.get("equalise") == "decisions":  # only the ridge classifier can do that
+            settings = {name: value for name, value in settings.items() if name not in PAPERS_OWN}
+            if self.estimator == "gp":
+                keywords["estimator"] = "ridge"
+            if self.constraint != CONSTRAINTS[0]:
+                keywords["constraint"] = CONSTRAINTS[0]
+        keywords["settings"] = settings
+        translated.keywords = ", ".join(f"{name}={literal(v)}" for name, v in keywords.items())
+        return translated

@@ -1,0 +1,299 @@
+"""What the out-of-fold predictions show, as numbers. ``verdict`` puts them into words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...estimators.skill import TRIFLE
+from ...evaluation.intervals import LEVEL
+from ...evaluation.measures import RATES
+from ...evaluation.sweep import Sweep
+from . import chance
+from .folds import Fold, scorer_of
+from .groups import TRUTH, Comparison, Groups
+from .out_of_fold import FAIR, FREE, GUESS, OutOfFold
+
+SIGNIFICANCE_LEVEL = 1 - LEVEL
+#: The groups have all moved one way if their movement the other way is below this share of it.
+ONE_WAY = 0.1
+LEAST_CHANGE = 0.02  # a smaller gap, or a smaller change in the selection rate, is not reported
+#: A classifier is nearly constant if it departs from its usual label less than this share as often
+#: as the target does.
+NEARLY_CONSTANT = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Gap:
+    """A test of whether the groups differ in any of several rates, or in a mean."""
+
+    #: The rate with the smallest p-value, and its value in each group.
+    metric: str
+    comparison: Comparison
+    significant: bool
+    #: The largest gap that the 95% intervals allow in any rate, and the rate that allows it.
+    bound: float
+    bound_metric: str
+    #: Whether some groups are too small to be included in the bound.
+    omits_groups: bool
+    #: The rates that fewer than two groups have any rows for.
+    unmeasured: list[str]
+
+
+@dataclass(frozen=True)
+class Levelling:
+    """Both models' overall selection rates, if a gap closed by moving all groups one way."""
+
+    before: float
+    after: float
+
+
+class Cause(Enum):
+    """Why the groups still differ in the fair model."""
+
+    NOT_PROTECTED = auto()  # they are combinations of attributes that were protected separately
+    PARTIAL_CORRECTION = auto()  # ε is below 1
+    THRESHOLD = auto()  # the mean scores agree, but the rates above the threshold do not
+    NO_CORRECTION = auto()  # the fit of some fold found no significant bias
+    POOLED_CONSTRAINT = auto()
+    TRAINING_CONSTRAINT = auto()
+    FEW_COMPONENTS = auto()
+    CLASSES = auto()  # with several classes, only the features are constrained
+    ESTIMATION_ERROR = auto()  # the correction was made, but does not hold on held-out rows
+
+
+@dataclass(frozen=True, eq=False)
+class AttributeFindings:
+    """The findings for one protected attribute, or for the combinations of all of them."""
+
+    name: str
+    #: The selection rate or the mean in each group, under ``TRUTH``, ``FREE`` and ``FAIR``.
+    selection: dict[str, Comparison]
+    #: The gaps in the target itself and in the fair model. None if no groups can be compared.
+    in_target: Gap | None
+    remaining: Gap | None
+    levelling: Levelling | None
+    #: The fair scores' correlation with the attribute if it is significant, and otherwise None.
+    score_correlation: float | None
+    cause: Cause | None
+
+
+@dataclass(frozen=True, eq=False)
+class Performance:
+    """How well each of the ``MODELS`` predicts. An AUC is NaN unless the target is a decision."""
+
+    error: dict[str, float]
+    auc: dict[str, float]
+    beats_guessing: dict[str, bool]
+    #: Whether the fair model avoids less than ``TRIFLE`` of the loss that guessing has.
+    lead_is_slight: bool
+    ranks_better_than_chance: bool
+
+
+@dataclass(frozen=True)
+class ConstantModel:
+    """A model that gives nearly all rows the same ``prediction``.
+
+    The returned model gives it to ``count`` of the ``n_rows`` analysed rows. It is the out-of-fold
+    prediction for the share ``held_out_share`` of the rows.
+    """
+
+    prediction: Any
+    count: int
+    n_rows: int
+    held_out_share: float
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """All the findings. The returned model is that of the first fold."""
+
+    attributes: list[AttributeFindings]
+    performance: Performance
+    constant_model: ConstantModel | None
+    returned_is_corrected: bool
+    n_folds: int
+    n_uncorrected_folds: int
+    n_constant_folds: int
+
+
+def find(predictions: OutOfFold, groups: Groups, X: pd.DataFrame) -> Findings:
+    """Compute the findings. ``X`` holds the features of all the analysed rows."""
+    folds = predictions.folds
+    fair = predictions.results[FAIR, "prediction"]
+    return Findings(
+        attributes=list(_attributes(predictions, groups)),
+        performance=performance(predictions),
+        constant_model=_constant_model(predictions, X),
+        returned_is_corrected=folds[0].is_corrected,
+        n_folds=len(folds),
+        n_uncorrected_folds=sum(not fold.is_corrected for fold in folds),
+        n_constant_folds=sum(fair.loc[fold.X.index].nunique() == 1 for fold in folds),
+    )
+
+
+def gap_between_groups(comparisons: dict[str, Comparison], n_attributes: int) -> Gap | None:
+    """Test these rates, with Bonferroni's correction for their number and the attributes'."""
+    measured = {metric: each for metric, each in comparisons.items() if each.ends}
+    if not measured:
+        return None
+    metric = min(measured, key=lambda metric: measured[metric].p_value)
+    bound_metric = max(measured, key=lambda metric: measured[metric].largest_plausible_gap)
+    level = SIGNIFICANCE_LEVEL / (len(comparisons) * n_attributes)
+    return Gap(
+        metric=metric,
+        comparison=measured[metric],
+        significant=measured[metric].p_value < level,
+        bound=measured[bound_metric].largest_plausible_gap,
+        bound_metric=bound_metric,
+        omits_groups=any(each.omits_groups for each in measured.values()),
+        unmeasured=[metric for metric in comparisons if metric not in measured],
+    )
+
+
+def _attributes(predictions: OutOfFold, groups: Groups) -> Iterator[AttributeFindings]:
+    """Yield each attribute's findings, and those of the combinations if they show more."""
+    found = [_attribute(name, predictions, groups) for name in groups.labels]
+    protected = found[: len(groups.attributes)]
+    yield from protected
+    explained = any(_is_significant(each.in_target) for each in protected)
+    for combinations in found[len(protected) :]:
+        new_in_target = _is_significant(combinations.in_target) and not explained
+        if new_in_target or _is_significant(combinations.remaining):
+            yield combinations
+
+
+def _is_significant(gap: Gap | None) -> bool:
+    return gap is not None and gap.significant
+
+
+def _attribute(name: str, predictions: OutOfFold, groups: Groups) -> AttributeFindings:
+    estimator = predictions.folds[0].pipeline[-1]
+    kind = groups.target.kind
+
+    def gap(model: str) -> Gap | None:
+        metrics = [rate.removesuffix("_gap") for rate in RATES[estimator.criterion]]
+        if kind != "decision" or model == TRUTH:
+            metrics = [key[2] for key in groups.comparisons if key[:2] == (name, TRUTH)]
+        tested = {metric: groups.comparisons[name, model, metric] for metric in metrics}
+        return gap_between_groups(tested, len(groups.labels))
+
+    selection = {m: groups.comparisons[name, m, groups.metric] for m in (TRUTH, FREE, FAIR)}
+    # Within classes of a numeric target, equal mean predictions overall are not the aim.
+    has_rates = kind != "number" or estimator.criterion == "statistical_parity"
+    remaining = gap(FAIR) if has_rates else None
+    rates_differ = _is_significant(remaining)
+
+    correlation = None
+    cause = Cause.NOT_PROTECTED if rates_differ else None
+    if name in groups.attributes:
+        if estimator.equalise == "scores":
+            # A significant gap in rates needs explaining, so there the test is not one among many.
+            n_tests = 1 if rates_differ else len(groups.labels)
+            correlation = _significant_correlation(name, predictions, groups, n_tests)
+        if rates_differ or correlation is not None:
+            cause = _cause(predictions.folds, kind, scores_differ=correlation is not None)
+    return AttributeFindings(
+        name=name,
+        selection=selection,
+        in_target=gap(TRUTH),
+        remaining=remaining,
+        levelling=_levelling(selection[FREE], selection[FAIR]) if kind == "decision" else None,
+        score_correlation=correlation,
+        cause=cause,
+    )
+
+
+def _significant_correlation(
+    name: str, predictions: OutOfFold, groups: Groups, n_tests: int
+) -> float | None:
+    """Return the fair scores' correlation with an attribute, if its groups' mean scores differ."""
+    if not isinstance(predictions.sweep, Sweep):
+        return None
+    scores = predictions.results[FAIR, "score"]
+    p_values = [
+        chance.of_no_difference(scores[rows], groups.labels[name], groups.person)
+        for rows in predictions.sweep.conditions.values()
+    ]
+    if min(p_values) >= SIGNIFICANCE_LEVEL / (len(p_values) * n_tests):
+        return None
+    summary = predictions.summary.set_index(["attribute", "model"])
+    return float(summary.loc[(name, FAIR), "correlation"])
+
+
+def _cause(folds: list[Fold], kind: str, *, scores_differ: bool) -> Cause:
+    """Return the first explanation that fits a protected attribute whose groups still differ."""
+    estimator = folds[0].pipeline[-1]
+    if estimator.epsilon < 1 and any(fold.is_corrected for fold in folds):
+        return Cause.PARTIAL_CORRECTION
+    if kind == "decision" and estimator.equalise == "scores" and not scores_differ:
+        return Cause.THRESHOLD
+    if not all(fold.is_corrected for fold in folds):
+        return Cause.NO_CORRECTION
+    conditional = estimator.criterion != "statistical_parity"
+    if conditional and getattr(estimator, "constraint", None) == "pooled":
+        return Cause.POOLED_CONSTRAINT
+    if estimator.fair_on == "training":
+        return Cause.TRAINING_CONSTRAINT
+    if getattr(estimator, "n_protected_components", None) is not None:
+        return Cause.FEW_COMPONENTS
+    return Cause.CLASSES if kind == "classes" else Cause.ESTIMATION_ERROR
+
+
+def _levelling(before: Comparison, after: Comparison) -> Levelling | None:
+    """Detect a gap that narrowed because every group's selection rate fell, or every one rose."""
+    if before.ends is None:
+        return None
+    moves = after.values - before.values
+    net = moves.groupby(before.labels.loc[moves.index], observed=True).sum()
+    gained = net.clip(lower=0).sum()
+    lost = -net.clip(upper=0).sum()
+    overall = chance.mean(moves, before.person)
+    clear = overall.low * overall.high > 0 and abs(overall.value) >= LEAST_CHANGE
+    one_way = min(gained, lost) <= ONE_WAY * max(gained, lost)
+    had_gap = np.ptp([before.means[group].value for group in before.ends]) >= LEAST_CHANGE
+    if clear and one_way and had_gap and after.spread < before.spread:
+        return Levelling(before.values.mean(), after.values.mean())
+    return None
+
+
+def performance(predictions: OutOfFold) -> Performance:
+    """Compare both models with guessing. A lead counts if its 95% interval lies above 0."""
+    summary = predictions.summary.drop_duplicates("model").set_index("model")
+    person = predictions.problem.person
+    guess = predictions.losses(GUESS)
+    leads = {m: chance.mean(guess - predictions.losses(m), person) for m in (FREE, FAIR)}
+    ranks = False
+    if summary.loc[FAIR, "auc"] > 0.5:
+        is_positive = predictions.y == predictions.problem.target.positive
+        p_value = chance.of_no_difference(
+            predictions.results[FAIR, "score"].rank(), is_positive, person
+        )
+        ranks = p_value < SIGNIFICANCE_LEVEL
+    return Performance(
+        error=summary["error"].to_dict(),
+        auc=summary["auc"].to_dict(),
+        beats_guessing={model: bool(lead.low > 0) for model, lead in leads.items()},
+        lead_is_slight=bool(leads[FAIR].value < TRIFLE * guess.mean()),
+        ranks_better_than_chance=ranks,
+    )
+
+
+def _constant_model(predictions: OutOfFold, X: pd.DataFrame) -> ConstantModel | None:
+    """Detect a returned model that gives all the rows, or nearly all, the same prediction.
+
+    A model can be more varied on its training rows, so the out-of-fold predictions count too.
+    """
+    scorer = scorer_of(predictions.folds[0].pipeline, X)
+    counts = pd.Series(scorer.predictions(scorer.epsilon)["prediction"]).value_counts()
+    usual = counts.index.tolist()[0]
+    count = int(counts.iloc[0])
+    held_out_share = float(np.mean(predictions.results[FAIR, "prediction"] == usual))
+    exceptions = 1 - max(count / len(X), held_out_share)
+    allowed = NEARLY_CONSTANT * np.mean(predictions.y != usual)
+    if predictions.problem.target.kind == "number":
+        allowed = 0
+    return ConstantModel(usual, count, len(X), held_out_share) if exceptions <= allowed else None

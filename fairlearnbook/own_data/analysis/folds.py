@@ -1,0 +1,93 @@
+"""Cross-validation: fit one model for each fold, on the rows of all the other folds."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+
+from ...core.messages import Message
+from ...core.tolerances import NO_TURN
+from ...estimators.diagnostics import NewCategoryWarning
+from ...estimators.interface import Scorer, scorer_for
+from . import steps
+from .columns import Features
+from .preparation import Problem
+
+
+def scorer_of(pipeline: Pipeline, X: pd.DataFrame) -> Scorer:
+    """Prepare to score these rows, without warning of new categories, which a note reports."""
+    with warnings.catch_warnings(action="ignore", category=NewCategoryWarning):
+        return scorer_for(pipeline, X)
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """A fitted model, and the rows that were held out from it.
+
+    ``X`` holds the features of those rows, and ``scorer`` predicts them at any ε. ``guess`` is the
+    best constant prediction on the training rows.
+    """
+
+    number: int
+    pipeline: Pipeline
+    X: pd.DataFrame
+    scorer: Scorer
+    guess: Any
+
+    @property
+    def is_corrected(self) -> bool:
+        """Whether the fully fair model differs from the unconstrained one."""
+        return bool(self.scorer.theta >= NO_TURN)
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidation:
+    """``fold`` has the number of each row's fold, and ``fair`` is the estimator to clone."""
+
+    problem: Problem
+    features: Features
+    fair: Any
+    fold: pd.Series
+
+    @property
+    def X(self) -> pd.DataFrame:
+        inputs, features = self.problem.sample.inputs, self.features
+        return steps.select_features(
+            inputs, self.problem.rows, features.numbers, features.categories
+        )
+
+    def fit(self, number: int) -> Fold:
+        """Fit the model for one fold. Its seed is that of ``fair`` plus the fold's number."""
+        problem, X = self.problem, self.X
+        train, test = steps.split(problem.rows, self.fold, number)
+        pipeline = steps.fit(
+            prepare=steps.preprocess(self.features.numbers, self.features.categories),
+            fair=clone(self.fair).set_params(random_state=self.fair.random_state + number),
+            X=X,
+            train=train,
+            person=problem.person,
+            target=problem.target.name,
+            protected=problem.protected,
+        )
+        y = train[problem.target.name]
+        guess = y.mean() if problem.target.kind == "number" else y.mode().iloc[0]
+        held_out = X.loc[test.index]
+        return Fold(number, pipeline, held_out, scorer_of(pipeline, held_out), guess)
+
+    def fit_quietly(self, numbers: list[int]) -> tuple[list[Fold], list[Message]]:
+        """Return the folds that could be fitted, and a message for each of the others.
+
+        The estimators' warnings are ignored, since they would repeat those of the first fold.
+        """
+        folds, failures = [], []
+        for number in numbers:
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    folds.append(self.fit(number))
+            except ValueError as error:
+                lead = f"Fold {number + 1} is left out of the results, because its fit failed."
+                failures.append(Message.of(error, lead))
+        return folds, failures

@@ -1,0 +1,231 @@
+"""The out-of-fold predictions, from which every result of an analysis is computed.
+
+Each row is predicted by the model that was fitted without its fold, at every value of ε. The
+predictions of all the folds are then pooled, as scikit-learn's ``cross_val_predict`` pools them.
+"""
+
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...core.checks import Array, Mask
+from ...estimators.diagnostics import FairnessWarning
+from ...evaluation.measures import RATES
+from ...evaluation.spectrum import Spectrum
+from ...evaluation.sweep import N_POINTS, Sweep, sweep_with
+from ...evaluation.tables import N_BOOTSTRAP, measure_sweep
+from . import steps
+from .bands import quantile_bands
+from .folds import Fold
+from .preparation import Problem
+from .script import Script
+from .target import Target, classes
+
+GUESS, FREE, FAIR = MODELS = ("guess", "unconstrained", "fair")
+#: With fewer rows per person, treating the rows as independent hardly narrows an interval.
+LEAST_ROWS_PER_PERSON = 1.05
+
+
+def losses(predicted: pd.Series, y: pd.Series, target: Target) -> pd.Series:
+    """Return each row's loss: 0 or 1 for a class, and the squared error for a number."""
+    if target.kind == "number":
+        return (predicted - y.astype(float)) ** 2
+    return (predicted.astype(object) != y.astype(object)).astype(float)
+
+
+class PooledSpectrum(Spectrum):
+    """The first fold's principal pairs, with the accuracy and the correlation of all the folds.
+
+    The accuracy is that of the pooled predictions. The folds' features are not comparable, so the
+    canonical correlation is the mean over the folds, weighted by their sizes.
+    """
+
+    def __init__(self, folds: list[Fold], y: pd.Series, S: pd.DataFrame) -> None:
+        held_out = [(fold.scorer, y.loc[fold.X.index], S.loc[fold.X.index]) for fold in folds]
+        super().__init__(*held_out[0])
+        self._spectra = [Spectrum(*each) for each in held_out]
+        self._sizes = [len(fold.X) for fold in folds]
+
+    def skill(self, epsilon: float) -> float:
+        return self._mean(Spectrum.skill, epsilon)
+
+    def leak(self, epsilon: float) -> float:
+        return self._mean(Spectrum.leak, epsilon)
+
+    def _mean(self, measure: Callable[[Spectrum, float], float], epsilon: float) -> float:
+        if epsilon < 1 and epsilon <= np.cos(self.pairs.angles[-1]):
+            epsilon = 0  # the sweep starts here, and must start with every fold unconstrained
+        values = [measure(spectrum, epsilon) for spectrum in self._spectra]
+        return float(np.average(values, weights=self._sizes))
+
+
+class OutOfFold:
+    """The pooled predictions of these folds, at ``n_points`` values of ε."""
+
+    def __init__(self, problem: Problem, folds: list[Fold], n_points: int = N_POINTS) -> None:
+        self.problem = problem
+        self.folds = folds
+        self._n_points = n_points
+        self._target = problem.target
+        self._held_out = folds[0].X.index.append([fold.X.index for fold in folds[1:]])
+        rows = problem.rows[problem.rows.index.isin(self._held_out)]
+        self.y = rows[self._target.name]
+        self._S = rows[problem.protected]
+        #: The upper ends of each protected quantity's quartiles, between which rates are compared.
+        self._quartiles = {
+            name: list(quantile_bands(problem.rows[name]).values())
+            for name, holds_groups in problem.sample.discrete.items()
+            if not holds_groups and self._target.kind == "decision"
+        }
+
+    def _pooled(self, arrays: Iterable[Any]) -> np.ndarray:
+        """Join one array for each fold into one array, in the order of the table's rows."""
+        return np.concatenate(list(arrays))[self._held_out.get_indexer(self.y.index)]
+
+    def _sweep_at(self, epsilons: list[float] | None) -> Sweep:
+        def scores(grid: Iterable[float]) -> Array:
+            return self._pooled(fold.scorer.scores(grid) for fold in self.folds)
+
+        theta = max(fold.scorer.theta for fold in self.folds)
+        scorer = replace(self.folds[0].scorer, theta=theta, n_rows=len(self.y), scores=scores)
+        return sweep_with(scorer, self.y, self._S, epsilons, self._n_points)
+
+    @cached_property
+    def sweep(self) -> Sweep | Spectrum:
+        """The scores from the unconstrained model to the fully fair one."""
+        if self._target.kind == "classes":
+            return PooledSpectrum(self.folds, self.y, self._S)
+        return self._sweep_at(None)
+
+    @cached_property
+    def results(self) -> pd.DataFrame:
+        """Each model's ``prediction`` and, unless there are several classes, its ``score``."""
+        guesses = (np.full(len(fold.X), fold.guess) for fold in self.folds)
+        found = {(GUESS, "prediction"): self._pooled(guesses)}
+        epsilon = self.folds[0].scorer.epsilon
+        if self._target.kind == "classes":
+            for model, at in ((FREE, 0), (FAIR, epsilon)):
+                predicted = (fold.scorer.predictions(at)["prediction"] for fold in self.folds)
+                found[model, "prediction"] = self._pooled(predicted)
+            return pd.DataFrame(found, self.y.index)
+
+        assert isinstance(self.sweep, Sweep)
+        at_own_epsilon = self.sweep if epsilon == 1 else self._sweep_at([epsilon])
+        found[GUESS, "score"] = np.zeros(len(self.y))
+        for model, score in ((FREE, self.sweep.scores[:, 0]), (FAIR, at_own_epsilon.scores[:, -1])):
+            found[model, "score"] = score
+            found[model, "prediction"] = self._predictions(score)
+        return pd.DataFrame(found, self.y.index)
+
+    def _predictions(self, scores: Array) -> np.ndarray:
+        if self._target.kind == "number":
+            return scores
+        positive = self._target.positive
+        negative = next(
+            label for label in classes(self.problem.rows[self.y.name]) if label != positive
+        )
+        return np.array([negative, positive])[(scores > 0).astype(int)]
+
+    def losses(self, model: str) -> pd.Series:
+        return losses(self.results[model, "prediction"], self.y, self._target)
+
+    def curve(self, script: Script) -> pd.DataFrame:
+        """Return the trade-off curve, and add the steps that compute it to the script."""
+        sweep = self.sweep
+        if isinstance(sweep, Spectrum):
+            script.add(steps.explore)
+            return sweep.table()
+        self._add_steps(sweep, script)
+        curve = self._measure(sweep, N_BOOTSTRAP)
+        sizes = self.problem.person.loc[self.y.index].value_counts()
+        rows_per_person = float(np.average(sizes, weights=sizes))
+        if rows_per_person >= LEAST_ROWS_PER_PERSON:
+            choices = {"classifies": sweep.task.classifies, "rows_per_person": rows_per_person}
+            curve = script.take(steps.widen_intervals, curve, **choices)
+        return curve
+
+    def _add_steps(self, sweep: Sweep, script: Script) -> None:
+        """Add steps that give the same curve more slowly, with public functions alone."""
+        task = sweep.task
+        method = "decision_function" if task.classifies else "predict"
+        question = {
+            "criterion": task.criterion,
+            "pos_label": task.pos_label,
+            "discrete_sensitive": self.problem.discrete_sensitive(),
+        }
+        script.add(steps.fit_other_folds, other_folds=[fold.number for fold in self.folds[1:]])
+        script.add(steps.predict_out_of_fold, method=method, n_points=self._n_points)
+        if task.classifies and task.positive != task.labels[1]:
+            script.add(steps.reverse_scores)
+        script.add(steps.measure, classifies=task.classifies, question=question)
+        if self._quartiles:
+            script.add(steps.measure_gaps_in_quartiles, quartiles=self._quartiles)
+
+    def _measure(self, sweep: Sweep, n_bootstrap: int) -> pd.DataFrame:
+        """Measure a sweep. A quantity's gaps are between its quartiles, as in the group table."""
+        with warnings.catch_warnings(action="ignore", category=FairnessWarning):  # of small groups
+            table = measure_sweep(sweep, n_bootstrap)
+            if not self._quartiles:
+                return table
+            attributes = [
+                replace(a, values=np.searchsorted(self._quartiles[a.name], a.values), discrete=True)
+                if a.name in self._quartiles
+                else a
+                for a in sweep.attributes
+            ]
+            banded = measure_sweep(replace(sweep, attributes=attributes), min(n_bootstrap, 1))
+        gaps = banded.loc[banded["metric"].str.endswith("gap"), ["value", "low", "high"]]
+        table.loc[table["metric"].str.endswith("gap"), gaps.columns] = gaps.to_numpy()
+        return table
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """For each attribute and model: the error, correlation, gap and AUC over all the folds."""
+        return self._summary(np.ones(len(self.y), dtype=bool))
+
+    def baselines(self) -> pd.DataFrame:
+        """Return the same for each fold separately, under the ``seed`` of its estimator."""
+        tables = {
+            fold.pipeline[-1].random_state: self._summary(self.y.index.isin(fold.X.index))
+            for fold in self.folds
+        }
+        return pd.concat(tables, names=["seed"]).reset_index("seed").reset_index(drop=True)
+
+    def _summary(self, rows: Mask) -> pd.DataFrame:
+        index = pd.MultiIndex.from_product([self._S.columns, MODELS], names=["attribute", "model"])
+        table = pd.DataFrame(np.nan, index, ["error", "correlation", "gap", "auc"]).reset_index()
+        errors = pd.Series({model: self.losses(model)[rows].mean() for model in MODELS})
+        table["error"] = table["model"].map(
+            np.sqrt(errors) if self._target.kind == "number" else errors
+        )
+        if isinstance(self.sweep, Spectrum):
+            return table
+
+        sweep = replace(
+            self.sweep,
+            epsilons=np.arange(len(MODELS), dtype=float),
+            scores=np.column_stack([self.results[model, "score"][rows] for model in MODELS]),
+            y=self.sweep.y[rows],
+            attributes=[replace(a, values=a.values[rows]) for a in self.sweep.attributes],
+            conditions={name: mask[rows] for name, mask in self.sweep.conditions.items()},
+            angles=np.zeros(len(MODELS)),
+        )
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of empty classes
+            measured = self._measure(sweep, n_bootstrap=0)
+        measured["model"] = np.take(MODELS, measured["epsilon"].astype(int))
+        metric = measured["metric"]
+        by_criterion = {
+            "correlation": metric.str.startswith("correlation")
+            & measured["condition"].isin(list(sweep.conditions)),
+            "gap": metric.isin(RATES[sweep.task.criterion]),
+        }
+        for name, wanted in by_criterion.items():
+            largest = measured[wanted].groupby(["attribute", "model"])["value"].max()
+            table[name] = largest.reindex(index).to_numpy()
+        table["auc"] = table["model"].map(measured[metric == "auc"].set_index("model")["value"])
+        return table

@@ -1,0 +1,97 @@
+"""Keep, merge or drop the protected groups that have few rows."""
+
+import pandas as pd
+
+from ...core.messages import Message, Remedy
+from . import steps
+from .script import Script
+
+MOST_NAMED = 3
+MERGE = Remedy("merge the small groups with {}", "small_groups", "merge")
+DROP = Remedy("drop their rows with {}", "small_groups", "drop")
+
+
+class SmallGroups:
+    """The groups of the columns ``names`` that have fewer than ``fewest`` rows."""
+
+    def __init__(self, rows: pd.DataFrame, names: list[str], fewest: int) -> None:
+        self._rows = rows
+        self._fewest = fewest
+        sizes = {name: rows[name].astype(str).value_counts() for name in names}
+        #: For each column that has a small group, the sizes of all its groups.
+        self._sizes = {name: each for name, each in sizes.items() if each.min() < fewest}
+
+    def groups_after_merging(self) -> dict[str, int]:
+        """Return how many groups would be left in each column that has a small one."""
+        return {
+            name: len(sizes) - len(self._to_merge(sizes)) + 1 for name, sizes in self._sizes.items()
+        }
+
+    def keep(self, remedies: list[Remedy], notes: list[str]) -> None:
+        """Record which groups are small, with the remedies that would work."""
+        for name, sizes in self._sizes.items():
+            small = _listed(sizes[sizes < self._fewest])
+            kept = f"Kept the groups of {name!r} with fewer than {self._fewest} rows: {small}."
+            notes.append(Message(kept, *remedies))
+
+    def merge(self, script: Script, notes: list[str]) -> pd.DataFrame:
+        """Return the rows, with each column's small groups joined into one."""
+        merged = {}
+        for name, sizes in self._sizes.items():
+            joined = self._to_merge(sizes)
+            self._check_two_left(name, len(sizes) - len(joined) + 1)
+            groups = sorted(joined.index)
+            label = " + ".join(groups)
+            if len(groups) > MOST_NAMED:
+                label = f"{len(groups)} small groups"
+            merged[name] = (groups, label)
+            notes.append(f"In {name!r}, merged {_listed(joined)} into {label!r}.")
+        return script.take(steps.merge_groups, self._rows, merged=merged) if merged else self._rows
+
+    def drop(self, script: Script, notes: list[str]) -> pd.DataFrame:
+        """Return the rows that are in no small group."""
+        dropped = {}
+        for name, sizes in self._sizes.items():
+            small = sizes[sizes < self._fewest]
+            self._check_two_left(name, len(sizes) - len(small))
+            dropped[name] = sorted(small.index)
+            notes.append(
+                f"Dropped the rows of {_listed(small)} in {name!r}. No result here says anything "
+                "about them."
+            )
+        if not dropped:
+            return self._rows
+        return script.take(steps.drop_groups, self._rows, dropped=dropped)
+
+    def remedies(self, fewest_rows: int) -> list[Remedy]:
+        """Return those of ``MERGE`` and ``DROP`` that leave two groups in every column.
+
+        Dropping must also leave at least ``fewest_rows`` rows.
+        """
+        if not self._sizes:
+            return []
+        small = {name: s.index[s < self._fewest].tolist() for name, s in self._sizes.items()}
+        left = steps.drop_groups(self._rows, small)
+        can_merge = min(self.groups_after_merging().values()) >= 2
+        can_drop = len(left) >= fewest_rows and left[list(small)].nunique().min() >= 2
+        return [remedy for remedy, works in ((MERGE, can_merge), (DROP, can_drop)) if works]
+
+    def _to_merge(self, sizes: pd.Series) -> pd.Series:
+        """Return the small groups, and the next smallest if together they are still too few."""
+        rising = sizes.sort_index().sort_values(kind="stable")
+        return rising[(rising < self._fewest) | (rising.cumsum() - rising < self._fewest)]
+
+    def _check_two_left(self, name: str, count: int) -> None:
+        if count < 2:
+            raise ValueError(
+                Message(
+                    f"{name!r} would not have two groups of at least {self._fewest} rows.",
+                    Remedy("lower {}", "fewest"),
+                    Remedy("use {}", "small_groups", "keep"),
+                )
+            )
+
+
+def _listed(sizes: pd.Series) -> str:
+    named = ", ".join(f"{group!r} ({size:,})" for group, size in sizes.head(8).items())
+    return named + (f" and {len(sizes) - 8} more" if len(sizes) > 8 else "")

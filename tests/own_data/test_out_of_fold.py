@@ -1,0 +1,180 @@
+"""Every result of an analysis comes from the same out-of-fold predictions."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from support import staff
+
+import fairlearnbook as fb
+from fairlearnbook.own_data.analysis.effects import reverses
+from fairlearnbook.own_data.analysis.findings import Cause, gap_between_groups
+from fairlearnbook.own_data.analysis.groups import Comparison
+
+ADULT, STAFF = fb.datasets.load_adult_table(), staff()
+RATES = ["selection_rate", "true_positive_rate", "false_positive_rate"]
+
+
+def analyse(columns, **changes):
+    return fb.analyse_table(pd.DataFrame(columns), **{"target": "y", "protected": "s"} | changes)
+
+
+def ends(analysis, metric, attribute=""):
+    """A measure at the unconstrained end of the curve, and at the fair end."""
+    curve = analysis.tradeoff.query("metric == @metric and attribute == @attribute")
+    return curve["value"].iloc[[0, -1]].tolist()
+
+
+def in_group_table(analysis, metric, attribute):
+    """The group table's rows for the unconstrained model, and for the fair one."""
+    rows = analysis.groups.query("metric == @metric and attribute == @attribute and rows > 0")
+    return [rows[rows["model"] == model] for model in ("unconstrained", "fair")]
+
+
+@pytest.fixture(scope="module")
+def by_race_and_age():
+    table = ADULT.sample(600, random_state=7)
+    return analyse(table, target="income", protected=["race", "age"])
+
+
+@pytest.mark.parametrize("attribute", ["race", "age"])
+@pytest.mark.parametrize("rate", RATES)
+def test_the_curve_has_the_gaps_of_the_group_table(by_race_and_age, rate, attribute):
+    gaps = [np.ptp(rows["value"]) for rows in in_group_table(by_race_and_age, rate, attribute)]
+    assert ends(by_race_and_age, f"{rate}_gap", attribute) == pytest.approx(gaps)
+
+
+@pytest.mark.parametrize("target", ["income", "grade"])
+def test_the_curve_the_tables_and_the_verdict_have_one_error(by_race_and_age, target):
+    analysis, attribute = by_race_and_age, "race"
+    if target == "grade":
+        analysis, attribute = analyse(STAFF, target="grade", protected="sex", n_splits=2), "sex"
+    groups = in_group_table(analysis, "error", attribute)
+    free, fair = errors = [np.average(rows["value"], weights=rows["rows"]) for rows in groups]
+    assert ends(analysis, "error") == pytest.approx(errors)
+    by_fold = analysis.baselines.groupby("model")["error"].mean()  # the folds are of equal size
+    assert by_fold[["unconstrained", "fair"]].tolist() == pytest.approx(errors)
+    assert f"unconstrained model {free:.3f} and the fair model {fair:.3f}" in repr(analysis)
+
+
+def test_the_verdicts_aucs_are_those_of_the_curve(by_race_and_age):
+    free, fair = ends(by_race_and_age, "auc")
+    assert f"are 0.50, {free:.2f} and {fair:.2f}" in repr(by_race_and_age)
+
+
+def test_a_point_on_the_curve_is_what_its_epsilon_gives():
+    question = {"target": "hired", "protected": "sex", "n_splits": 2}
+    point = analyse(STAFF, **question).tradeoff.query("metric == 'error'").iloc[20]
+    partly = analyse(STAFF, settings={"epsilon": point["epsilon"]}, **question)
+    assert partly.findings.performance.error["fair"] == pytest.approx(point["value"])
+
+
+def test_effects_are_each_folds_partial_dependence_on_its_own_rows():
+    analysis = analyse(STAFF, target="hired", protected="sex")
+    exec(analysis.code.partition("angles = ")[0], script := {"table": STAFF})
+    effect = analysis.effects.set_index("feature").loc["skill"]
+    changes = []
+    for k, model in script["models"].items():
+        rows = script["X"][script["fold"] == k]
+        low, high = (model.predict(rows.assign(skill=effect[end])) for end in ("from", "to"))
+        changes += [np.mean(high == "yes") - np.mean(low == "yes")]
+    assert effect["fair"] == pytest.approx(np.mean(changes))
+
+
+def test_an_effect_reverses_only_if_it_clearly_does_in_every_fold():
+    by_fold = np.array(
+        [
+            [[0.1, -0.1], [0.1, -0.3], [0.1, -0.1], [0.1, -0.1], [-0.1, 0.1]],
+            [[0.1, -0.1], [0.1, 0.05], [-0.1, 0.1], [0.1, -0.01], [-0.2, 0.2]],
+        ]
+    )
+    assert reverses(by_fold, slight=0.03).tolist() == [True, False, False, False, True]
+
+
+@pytest.mark.slow
+def test_the_seed_does_not_decide_which_effects_are_said_to_reverse():
+    named = set()
+    for seed in range(3):
+        found = analyse(ADULT.head(600), target="income", protected="sex", random_state=seed)
+        named.add(frozenset(found.effects.query("reverses")["feature"]))
+    assert len(named) == 1
+
+
+def comparison(*counts):
+    """Two groups' rates, each given as its number of hits and its number of rows."""
+    hits = pd.Series(np.concatenate([np.arange(n) < k for k, n in counts]), dtype=float)
+    labels = pd.Series(np.repeat(["a", "b"], [n for _, n in counts]), dtype="category")
+    return Comparison(hits, labels, pd.Series(hits.index), is_rate=True)
+
+
+def test_the_bound_is_the_largest_over_all_the_rates_tested():
+    """Newcombe (1998) gives 0.33 as the upper limit for 56/70 − 48/80."""
+    rates = {"few": comparison((48, 80), (56, 70)), "many": comparison((50, 5000), (90, 5000))}
+    gap = gap_between_groups(rates, n_attributes=1)
+    assert (gap.metric, gap.bound_metric) == ("many", "few")
+    assert gap.bound == pytest.approx(0.3339, abs=1e-4)
+
+
+def test_with_few_positives_the_verdict_gives_the_true_positive_rates_bound():
+    rng = np.random.default_rng(0)
+    s, (x, noise) = rng.integers(2, size=600), rng.normal(size=(2, 600))
+    analysis = analyse({"x": x, "s": s, "y": x + 0.3 * noise > 1.5}, criterion="equalized_odds")
+    gap = analysis.findings.attributes[0].remaining
+    curve = analysis.tradeoff.query("metric == 'true_positive_rate_gap'")
+    assert gap.bound == pytest.approx(curve["high"].iloc[-1]) and gap.bound > 0.25
+    assert f"a gap of up to {100 * gap.bound:.0f} points" in analysis.verdict[1]
+
+
+def test_with_several_classes_the_bound_covers_every_class():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=400)
+    y = np.select([x > 1.8, x > 0], ["rare", "high"], "low")
+    table = {"x": x, "z": rng.normal(size=400), "s": np.arange(400) % 2, "y": y}
+    analysis = analyse(table, n_splits=1)
+    gap = analysis.findings.attributes[0].in_target
+    assert gap.bound_metric != "share of rare" and gap.bound > 0.09  # 1.96 √(2 × ¼ / 200)
+
+
+def test_a_weak_but_real_correlation_is_corrected():
+    """The unconstrained score's correlation is about 0.11, which is four standard errors."""
+    rng = np.random.default_rng(0)
+    s, X = rng.integers(2, size=1300), rng.normal(size=(1300, 20))
+    X[:, 0] += 0.27 * s
+    y = X[:, 0] + 0.6 * X[:, 1] + 0.3 * rng.normal(size=1300)
+    table = pd.DataFrame(X).add_prefix("x").assign(s=s, y=y)
+    analysis = analyse(table, settings={"kernel": "linear"})
+    before, after = ends(analysis, "correlation", "s")
+    assert before > 0.08 and after < 1.6 / np.sqrt(1300)
+    assert analysis.findings.n_uncorrected_folds == 0 and analysis.angles[0] > 0.05
+
+
+def test_if_no_correction_is_made_the_verdict_says_so_and_no_angle_is_given():
+    x, noise = np.random.default_rng(0).normal(size=(2, 400))
+    analysis = analyse({"x": x, "s": np.arange(400) % 2, "y": x + noise > 0})
+    assert analysis.findings.n_uncorrected_folds == 4
+    assert "No correction was made" in " ".join(analysis.verdict)
+    assert "°" not in repr(analysis)
+
+
+def test_a_gap_that_was_never_corrected_is_not_blamed_on_the_threshold():
+    """The correlation is significant in 400 rows, but not in every fold's 300 training rows."""
+    rng = np.random.default_rng(0)
+    s, X = np.arange(400) % 2, pd.DataFrame(rng.normal(size=(400, 20))).add_prefix("x")
+    X = X - X.groupby(s).transform("mean")
+    X["x0"] += 0.235 * s
+    analysis = analyse(X.assign(s=s, y=X["x0"] > 0), settings={"kernel": "linear"})
+    (found,) = analysis.findings.attributes
+    assert found.cause is Cause.NO_CORRECTION
+    assert found.score_correlation == pytest.approx(ends(analysis, "correlation", "s")[1])
+    assert "equalise" not in repr(analysis) and "erge" not in repr(analysis)
+
+
+def test_repeating_each_row_does_not_narrow_the_curves_intervals():
+    table = STAFF.rename_axis("who").reset_index()
+    question = {"target": "hired", "protected": "sex", "person": "who", "n_splits": 1}
+    widths = []
+    for copies in (1, 4):
+        curve = analyse(table.loc[table.index.repeat(copies)], **question).tradeoff
+        error = curve.query("metric == 'error'").iloc[0]
+        widths.append(error["high"] - error["low"])
+    assert_allclose(*widths, rtol=0.2)  # the two fits differ a little, and so do their errors
