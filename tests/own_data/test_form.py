@@ -251,6 +251,17 @@ def test_the_protected_columns_are_features_only_if_the_box_is_ticked(explorer):
         assert is_same != is_used
 
 
+def test_the_groups_of_two_binary_columns_are_labelled_with_their_column(explorer):
+    table = TABLE.assign(sex=(TABLE["sex"] == "f").astype(int), member=np.arange(400) % 2)
+    upload(explorer, "t.csv", table.to_csv(index=False).encode())
+    fit(explorer, protected=["sex", "member"])
+    for view, column in enumerate(["sex", "member"]):
+        labels = [f"{column} = 0", f"{column} = 1"]
+        assert all(label in words(explorer._findings) for label in labels)
+        explorer.controls["view"].index = view
+        assert [text.get_text() for text in explorer.figure.axes[1].get_legend().texts] == labels
+
+
 def test_every_field_that_a_message_can_name_is_on_the_form(explorer):
     labels = {getattr(field, "description", "") for field in explorer.form.values()}
     assert set(FIELDS.values()) <= labels
