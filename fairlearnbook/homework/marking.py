@@ -13,13 +13,14 @@ from nbgrader.api import Gradebook
 from nbgrader.preprocessors import Execute, NbGraderPreprocessor, SaveAutoGrades
 from traitlets import List, Unicode
 
-from .._chapters.files import read
+from .._chapters.files import Notebook, read
 from .cells import is_marked_by_hand, is_test, name_of
 from .folders import folder
 from .judging import Trial
 from .restoring import History, is_ours, restored
 from .review import UNFINISHED, note_for_teacher, reason_in, set_reason
 from .solutions import Solutions
+from .tolerance import stated_tolerances, with_tolerance
 
 Resources = dict[str, Any]
 
@@ -34,6 +35,14 @@ def solutions_of(step: Any, resources: Resources) -> Solutions:
     return Solutions.at(Path(course_of(step).root, "solutions", f"{name}.ipynb"))
 
 
+def _released_sheet(step: Any, resources: Resources) -> Notebook:
+    names = resources["nbgrader"]
+    path = folder(course_of(step), "release", names["assignment"]) / f"{names['notebook']}.ipynb"
+    if not path.exists():
+        raise FileNotFoundError(f"{path} is gone. Run nbgrader generate_assignment again.")
+    return read(path)
+
+
 class NotebookReader(NotebookExporter):
     """Reads a notebook in any encoding that JSON allows, with or without a byte-order mark."""
 
@@ -46,13 +55,7 @@ class Restore(NbGraderPreprocessor):
     """Lays the notebook out as the sheet that was released, before nbgrader looks at it."""
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        names = resources["nbgrader"]
-        path = (
-            folder(course_of(self), "release", names["assignment"]) / f"{names['notebook']}.ipynb"
-        )
-        if not path.exists():
-            raise FileNotFoundError(f"{path} is gone. Run nbgrader generate_assignment again.")
-        sheet = read(path)
+        sheet = _released_sheet(self, resources)
         if is_ours(sheet["cells"]):
             nb = new_notebook(cells=restored(nb.cells, sheet["cells"]), metadata=sheet["metadata"])
         return nb, resources
@@ -69,8 +72,11 @@ class RunSheet(Execute):
         if not is_ours(nb.cells):
             return super().preprocess(nb, resources, km)
         tests, solutions = list(filter(is_test, nb.cells)), solutions_of(self, resources)
+        tolerances = stated_tolerances(_released_sheet(self, resources)["cells"])
         for test in tests:
-            test.source = solutions.with_slips(History.of(test).problem, test.source, self.variants)
+            problem = History.of(test).problem
+            test.source = solutions.with_slips(problem, test.source, self.variants)
+            test.source = with_tolerance(test.source, tolerances.get(problem, 0))
         trial = Trial(nb.cells)
         nb.metadata.update(self._run(trial.steps, nb.metadata, resources))
 

@@ -1,6 +1,7 @@
 """Sheets from the book's exercises and from a teacher's own, run without nbgrader."""
 
 import re
+from dataclasses import replace
 
 import nbformat
 import pytest
@@ -12,11 +13,13 @@ from teachers import FIRST, FUNCTION, NUMBER, code, replied, ticked, words
 from fairlearnbook._cli.commands import main
 from fairlearnbook.exercises import Value
 from fairlearnbook.exercises.keys import KEYS
+from fairlearnbook.homework.cells import is_test
 from fairlearnbook.homework.naming import with_own_names
 from fairlearnbook.homework.problems import POSERS, numbers
 from fairlearnbook.homework.problems.posing import floats
 from fairlearnbook.homework.sheet import sheet
 from fairlearnbook.homework.shelf import Shelf
+from fairlearnbook.homework.tolerance import stated_tolerances, with_tolerance
 
 SHELF = Shelf()
 BOOK = SHELF.book
@@ -265,6 +268,18 @@ def test_each_slip_that_a_problem_lists_is_named_by_its_hidden_test(label):
         key = eval(part.key, {"Value": Value})
         for reply, value in answer.slips.items():
             assert key.mark(floats(value).round(4)) == f"✗ {reply}"
+
+
+@pytest.mark.parametrize(("answer", "points"), [(0.147, 1), (0.151, 1), (14.9, 1), (0.153, 0)])
+def test_a_stored_sheet_is_marked_with_the_tolerance_that_it_states(answer, points):
+    """Version 0.2 stated 0.0025 for the tour's exercise, whose answer is 0.149."""
+    item = replace(
+        ITEMS["0.1"], given="# to within 0.0025\nerror = ...", solution=f"error = {answer}"
+    )
+    stored = sheet("hw", [item], "")
+    (test,) = filter(is_test, stored.cells)
+    test.source = with_tolerance(test.source, stated_tolerances(stored.cells)[1])
+    assert marks(stored) == points
 
 
 def test_a_solution_that_the_teacher_ran_is_still_the_solution(tmp_path):
