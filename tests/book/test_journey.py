@@ -75,7 +75,8 @@ def test_a_student_uploads_a_file_and_leaves_with_predictions_and_a_report(lab, 
         cell.get_by_label("Who chose the criterion").press_sequentially("my <u>class</u>")
         wait_until_true(page, "form.form['chosen_by'].value.endswith('</u>')")
         code = cell.get_by_label("The code").inner_text()
-        wait_until_true(page, f"exec({code!r}) or curve.equals(form.analysis.tradeoff)")
+        code += "\npd.testing.assert_frame_equal(curve, form.analysis.tradeoff, rtol=0, atol=1e-12)"
+        wait_until_true(page, f"exec({code!r}) is None")
         wait_until_true(page, "'NA' in set(table['region']) and len(form.table) == 400")
 
         report = fetch(cell, "report", tmp_path)
