@@ -15,6 +15,7 @@ import numpy as np
 from .borrowing import borrowed_names, watched
 from .keys import KEYS
 from .marking import BLANK, NOT_YET, Code, Value, unfit
+from .results import CheckResult, Status, report
 from .steps import FalseClaim
 
 OWN_WORK = "comes from the fairlearnbook package. Work it out yourself, by hand or with numpy."
@@ -43,7 +44,16 @@ def check(name: str | Value | Code, answer: Any) -> None:
     answer : number, list of numbers or function
         Your answer, in the form that the exercise asks for.
     """
-    print(_key(name).mark(answer))
+    reply = _key(name).mark(answer)
+    exercise = name if isinstance(name, str) else ""
+    report(CheckResult(status_of(reply), reply, exercise))
+
+
+def status_of(reply: str) -> Status:
+    """Classify the return value of a key's ``mark``, which begins with ✓ just when it is right."""
+    if reply == BLANK:
+        return "blank"
+    return "correct" if reply.startswith("✓") else "wrong"
 
 
 def grade(
@@ -99,14 +109,16 @@ def grade(
             reply = known.mark(subject)
         if calls and not library:
             raise Unmarkable(f"✗ No marks: the result of {variable} {OWN_WORK}")
-    if not reply.startswith("✓"):
-        kind = (
-            Unanswered if reply == BLANK else Unmarkable if _UNMARKABLE.match(reply) else FalseClaim
-        )
-        raise kind(
-            _final(reply, known) if os.getenv("NBGRADER_EXECUTION") == "autograde" else reply
-        )
-    print(reply)
+    status = status_of(reply)
+    if status == "correct":
+        print(reply)
+        return
+    message = _final(reply, known) if os.getenv("NBGRADER_EXECUTION") == "autograde" else reply
+    if status == "blank":
+        raise Unanswered(message)
+    if _UNMARKABLE.match(reply):
+        raise Unmarkable(message)
+    raise FalseClaim(message)
 
 
 def _final(reply: str, key: Value | Code | None) -> str:

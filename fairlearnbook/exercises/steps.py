@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .results import CheckResult, report
+
 #: Where two formulas are compared, to show that they differ. Any of these can be a cosine.
 TRIAL_VALUES = (0.6, 0.8, 0.3)
 
@@ -46,7 +48,7 @@ def confirm(claim: str, left: Any, right: Any = None, *, tol: float = 1e-10) -> 
         problem, how = _why_numbers_differ(left, right, tol), f" (agrees to {tol:g})"
     if problem:
         raise FalseClaim(f"✗ {claim}: {problem}")
-    print(f"✓ {claim}{how}")
+    report(CheckResult("correct", f"✓ {claim}{how}"))
 
 
 def _why_false(condition: Any) -> str:
@@ -147,4 +149,4 @@ def confirm_mean(claim: str, draws: ArrayLike, expected: float, *, tol: float = 
         raise FalseClaim(f"✗ {found}. Chance does not explain a gap of over four standard errors.")
     if abs(mean - expected) > tol:
         raise FalseClaim(f"✗ {found}. The draws vary too much to show it to within {tol:g}.")
-    print(f"✓ {found}")
+    report(CheckResult("correct", f"✓ {found}"))
