@@ -38,9 +38,19 @@ def typeset(page):
 
 def open_chapter(page, site, name):
     """``site`` is its address, and ``name`` is such as "03" or "B"."""
-    (path,) = (SITE / "notebooks").glob(f"{name}_*.html")
-    page.goto(f"{site}notebooks/{path.name}")
+    page.goto(chapter_address(site, name))
     typeset(page)
+
+
+def chapter_address(site, name):
+    (path,) = (SITE / "notebooks").glob(f"{name}_*.html")
+    return f"{site}notebooks/{path.name}"
+
+
+def without_formulas(context):
+    """Leave MathJax out of a context's pages, since typesetting takes most of a visit's time."""
+    context.route("**/mathjax.*/**", lambda route: route.abort())
+    return context
 
 
 def cell_with(page, code):

@@ -51,3 +51,21 @@ def site():
 
     with served(SITE) as address:
         yield address
+
+
+@pytest.fixture
+def new_tab(browser):
+    """Opens tabs that share one storage. An error in a script of any of them fails the test."""
+    from browsing import without_formulas
+
+    errors = []
+    with browser.new_context() as context:
+        context.on("weberror", lambda error: errors.append(error.error))
+        yield without_formulas(context).new_page
+    assert errors == []
+
+
+@pytest.fixture
+def tab(new_tab):
+    """One page of the site, which does not typeset its formulas."""
+    return new_tab()

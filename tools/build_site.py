@@ -17,13 +17,14 @@ from sphinx.application import Sphinx
 from static_book.chapters import write_chapter
 from static_book.contents import contents
 from static_book.downloads import BUILD, ROOT, fetch
-from static_book.finishing import finish_page
+from static_book.finishing import finish_page, prevent_translation
 from static_book.python_files import write_python
 from static_book.questions import tasks
 from static_book.quiz_pages import index_page, write_handouts
 from static_book.record import explorer_html, page_script, write_for_page
 from static_book.search import search_entries
 from static_book.slides import write_deck
+from static_book.versioning import add_versions
 
 from fairlearnbook import explorers
 from fairlearnbook.explorers import bundle
@@ -92,6 +93,8 @@ def main() -> int:
             return code
         write_handouts(html)
         write_deck(html)
+        prevent_translation(html)
+        add_versions(html)
         shutil.rmtree(site, ignore_errors=True)
         shutil.copytree(html, site)
     print(f"Open {site / 'index.html'}")

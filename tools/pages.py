@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from os import PathLike
 from pathlib import Path
 from threading import Thread
 
@@ -13,7 +14,14 @@ from fairlearnbook.explorers import Explorer, bundle
 from fairlearnbook.explorers.remote import Remote
 
 
-class _Quiet(SimpleHTTPRequestHandler):
+class _PlainHost(SimpleHTTPRequestHandler):
+    """Serves files like a host that does not know the media types of .mjs and .wasm."""
+
+    def guess_type(self, path: str | PathLike[str]) -> str:
+        if Path(path).suffix in (".mjs", ".wasm"):
+            return "application/octet-stream"
+        return super().guess_type(path)
+
     def log_message(self, *_: object) -> None:
         """Log nothing."""
 
@@ -21,7 +29,7 @@ class _Quiet(SimpleHTTPRequestHandler):
 @contextmanager
 def served(folder: Path) -> Iterator[str]:
     """The address of this folder, on a free port of this computer."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=folder)) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_PlainHost, directory=folder)) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/"
@@ -30,12 +38,12 @@ def served(folder: Path) -> Iterator[str]:
 
 
 def run_cell(cell: Locator, code: str | None = None) -> str:
-    """Run a cell of the static book, perhaps with other code, and return what it then shows."""
+    """Run a cell of the static book, perhaps with other code. Return its output and verdicts."""
     if code is not None:
         cell.get_by_role("textbox").fill(code)
     cell.get_by_role("button", name="Run").click()
     cell.get_by_role("button", name="Run").wait_for(timeout=120_000)
-    return cell.locator(".output").text_content() or ""
+    return "".join(cell.locator(".output, .verdict").all_text_contents()).rstrip()
 
 
 def show(page: Page, explorer: Explorer) -> Locator:

@@ -137,7 +137,7 @@ REPLIES = """tries => Object.entries(tries).map(([name, answers]) => {
 
 @on_the_site
 def test_each_chapter_ends_with_its_own_quiz_and_every_question_marks_itself(page):
-    page.route("**/mathjax/**", lambda route: route.abort())  # it is slow, and marks nothing
+    page.route("**/mathjax.*/**", lambda route: route.abort())  # it is slow, and marks nothing
     for quiz in QUIZZES.values():
         page.goto((SITE / "notebooks" / f"{quiz.notebook}.html").as_uri())
         last = page.locator("article > section > section").last
@@ -226,7 +226,8 @@ def test_a_projected_quiz_shows_no_answer_until_asked_and_every_screen_fits(page
     fullest = [fill("quiz_screen.html", quiz=quiz) for quiz in (every, *QUIZZES.values())]
     sections = [re.findall(r"<section.*?</section>", html, flags=re.S) for html in fullest]
     shown = sections[0][:-1] + [each[-1] for each in sections[1:]]
-    html = re.sub(r"<section.*</section>", lambda _: "".join(shown), fullest[0], flags=re.S)
+    built = (SITE / "quizzes" / "03-screen.html").read_text(encoding="utf-8")
+    html = re.sub(r"<section.*</section>", lambda _: "".join(shown), built, flags=re.S)
     page.route(
         "**/03-screen.html", lambda route: route.fulfill(body=html, content_type="text/html")
     )

@@ -1,11 +1,14 @@
 """What runs a cell in a reader's browser. It is plain Python, so most of it is tested here."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 import runner
 
-CHECKS = "from fairlearnbook.exercises import confirm"
+from fairlearnbook.exercises import check
+
+CHECKS = "from fairlearnbook.exercises import check, confirm"
 
 
 @pytest.fixture(autouse=True)
@@ -17,30 +20,85 @@ def run(*cells):
     """Each cell is the book's code, or that and the reader's. The last one is run."""
     pairs = [(cell, cell) if isinstance(cell, str) else cell for cell in cells]
     pieces = [{"given": a, "code": b, "place": f"cell {i}"} for i, (a, b) in enumerate(pairs)]
-    printed, used = [], []
-    error = runner.run(json.dumps(pieces), printed.append, used.append)
-    return "".join(printed), error, used
+    parts = []
+    outcome = json.loads(runner.run(json.dumps(pieces), lambda *part: parts.append(part)))
+    return SimpleNamespace(
+        parts=parts,
+        printed="".join(text for _, text in parts),
+        error="".join(each["text"] for each in outcome["verdicts"] if each["kind"] == "error"),
+        **outcome,
+    )
 
 
 def test_only_the_earlier_cells_that_are_needed_run_and_in_silence():
-    assert run("a = 2; print('x')", "b = 1 / 0", "def f(): return 3 * a", "f()") == ("6\n", "", [])
+    result = run("a = 2; print('x')", "b = 1 / 0", "def f(): return 3 * a", "f()")
+    assert (result.printed, result.verdicts, result.needs) == ("6\n", [], [0, 2])
 
 
 @pytest.mark.parametrize("change", ["a[0] = 5", "a.insert(0, 5)", "a = [5]", "a += [0]; a[0] += 4"])
 def test_a_change_to_an_earlier_cell_counts_and_is_named(change):
-    assert run("a = [1]", ("pass", change), "a[0]") == ("5\n", "", ["cell 1"])
+    result = run("a = [1]", ("pass", change), "a[0]")
+    assert (result.printed, result.needs) == ("5\n", [0, 1])
 
 
 def test_a_second_run_does_not_build_on_the_first():
-    assert run("a = 1", "a += 1\na") == run("a = 1", "a += 1\na") == ("2\n", "", [])
-    assert "NameError" in run("a")[1]
+    assert run("a = 1", "a += 1\na").printed == run("a = 1", "a += 1\na").printed == "2\n"
+    assert "NameError" in run("a").error
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "np.linalg.qr = None",
+        "del np.linalg.qr",
+        "np.set_printoptions(precision=1)",
+        "np.seterr(all='raise')",
+        "import builtins; builtins.abs = None; 1 / 0",
+    ],
+)
+def test_a_change_to_a_module_lasts_for_one_run(change):
+    probe = "np.linalg.qr([[1 / 3]])[1], np.geterr(), abs(-1)"
+    before = run("import numpy as np", probe)
+    run("import numpy as np", change)
+    assert run("import numpy as np", probe) == before
+    assert "0.33333333" in before.printed
 
 
 def test_an_earlier_check_that_fails_stops_nothing_but_this_cells_check_does():
     wrong = ("a = 1", "a = 2\nconfirm('one', a, 1)\nb = a")
-    printed, error, used = run(CHECKS, wrong, "print(b)\nconfirm('three', b, 3)\nprint('on')")
-    assert (printed, used) == ("2\n", ["cell 1"])
-    assert error == "✗ three: the first side is 2 and the second is 3."
+    result = run(CHECKS, wrong, "print(b)\nconfirm('three', b, 3)\nprint('on')")
+    assert result.printed == "2\n"
+    assert result.error == "✗ three: the first side is 2 and the second is 3."
+
+
+@pytest.mark.parametrize(
+    "printing", ["print(1, end=' ')", "print('✗ no')", "print('✓ Correct.')", "print('x' * 50_000)"]
+)
+@pytest.mark.parametrize(("answer", "kind"), [("3", "correct"), ("99", "wrong"), ("...", "blank")])
+def test_the_verdict_does_not_depend_on_what_is_printed(printing, answer, kind):
+    result = run(CHECKS, f"{printing}\ncheck('between_bands', {answer})\n{printing}")
+    assert [(each["exercise"], each["kind"]) for each in result.verdicts] == [
+        ("between_bands", kind)
+    ]
+    assert {kind for kind, _ in result.parts} == {"printed"}
+
+
+def test_only_this_cells_last_check_of_an_exercise_counts():
+    earlier = "a = 3\ncheck('between_bands', a)"
+    assert run(CHECKS, earlier, "a").verdicts == []
+    (verdict,) = run(CHECKS, f"{earlier}\ncheck('between_bands', 99)").verdicts
+    assert verdict["kind"] == "wrong"
+
+
+def test_a_confirmed_claim_is_a_part_of_its_own_on_a_new_line():
+    result = run(CHECKS, "print(1, end='')\nconfirm('so', True)")
+    assert result.parts == [("printed", "1"), ("printed", "\n"), ("correct", "✓ so\n")]
+
+
+def test_check_prints_again_after_a_run_that_raised(capsys):
+    run(CHECKS, "1 / 0")
+    check("between_bands", 3)
+    assert capsys.readouterr().out == "✓ Correct.\n"
 
 
 @pytest.mark.parametrize(
@@ -50,26 +108,27 @@ def test_an_earlier_check_that_fails_stops_nothing_but_this_cells_check_does():
         ([("a = 1", "a = (1"), "a"], "In line 1 of cell 0:\n    a = (1\n        ^\n✗ SyntaxError"),
         (["def f():\n    return [][0]", "f()"], "In line 2 of cell 0:\n    return [][0]\n✗ Index"),
         (["raise SystemExit"], "✗ SystemExit"),
+        (["x = input('x? ')"], "input() cannot read the keyboard on this page"),
         (["import not_here"], "This page has only numpy and sympy"),
     ],
 )
 def test_an_error_says_where_it_is(program, expected):
-    assert expected in run(*program)[1]
+    assert expected in run(*program).error
 
 
 def test_two_cells_of_one_section_do_not_lend_each_other_their_lines():
     program = [
         {"given": c, "code": c, "place": "it"} for c in ("def f(): 1 / 0", "a = 1", "f() + a")
     ]
-    assert "def f(): 1 / 0" in runner.run(json.dumps(program), print, print)
+    assert "def f(): 1 / 0" in runner.run(json.dumps(program), print)
 
 
 def test_a_cell_that_cannot_run_here_does_not_stop_one_that_reuses_a_name():
-    assert run("import not_here\nage = 1", "age = 2\nage")[:2] == ("2\n", "")
+    assert run("import not_here\nage = 1", "age = 2\nage").printed == "2\n"
 
 
 def test_endless_printing_is_cut_short():
-    printed, error, _ = run("for _ in range(50_000): print('again')")
-    assert not error
-    assert len(printed) < 1.01 * runner.MOST
-    assert printed.endswith("The rest is left out.\n")
+    result = run("for _ in range(50_000): print('again')")
+    assert not result.error
+    assert len(result.printed) < 1.01 * runner.MAX_CHARACTERS
+    assert result.printed.endswith("The rest is left out.\n")

@@ -32,6 +32,7 @@ PAGES = [
 ]
 each_page = pytest.mark.parametrize("name", PAGES)
 PROSE = "article :is(p, td, h2, h3, legend, .option, div.math)"
+LINK = r' (?:href|src|srcset|data-python|data-notebook|data-index)="([^":]*)"'
 A4 = 673  # pixels between the margins
 
 # What sticks out of the column or of a box that clips it, unless it is inside one of `allowed`.
@@ -86,6 +87,14 @@ NUMBERS_ARE_SEEN = """part => {
 LONGEST_LINE = """() => Math.max(...[...document.querySelectorAll('section > p')].map(p =>
     p.childElementCount ? 0 : p.textContent.length * parseFloat(getComputedStyle(p).lineHeight)
         / p.clientHeight))"""
+TRANSLATABLE_CODE = """() => [
+    ...document.querySelectorAll('pre, code, .editor textarea, .math, .dataframe, dl.py > dt'),
+].filter(part => part.translate).map(part => part.outerHTML.slice(0, 60))"""
+TEXT_HEIGHT = """element => {
+    const range = new Range();
+    range.selectNodeContents(element);
+    return range.getBoundingClientRect().height;
+}"""
 # The form's reply to each of several answers.
 REPLIES = """(form, answers) => answers.map(texts => {
     form.querySelectorAll('input').forEach((box, i) => box.value = texts[i]);
@@ -141,11 +150,12 @@ def test_a_page_works_on_a_laptop_and_on_paper(page, name):
     page.on("request", lambda request: loaded.append(urlparse(request.url)))
     visit(page, name)
     files = {Path(url2pathname(url.path)) for url in loaded if url.scheme == "file"}
-    assert sum(f.stat().st_size for f in files if "mathjax" not in f.parts) <= 1.5e6
+    assert sum(f.stat().st_size for f in files if "/mathjax." not in f.as_posix()) <= 1.5e6
 
     prose = " ".join(page.locator(PROSE).all_text_contents())
     assert re.findall(r"\$(?!50,000).{0,30}|\\[a-zA-Z(].{0,30}", prose) == []
     assert page.locator("[data-mml-node='merror']").count() == 0
+    assert page.evaluate(TRANSLATABLE_CODE) == []
     page.evaluate(LOAD_PICTURES)
     notebook = ROOT / f"{name}.ipynb"
     if notebook in NOTEBOOKS:
@@ -246,6 +256,22 @@ def test_on_a_phone_the_slider_stays_in_view_beside_any_panel(page):
     for panel in page.locator(".flb-pane").all():
         panel.evaluate("panel => panel.scrollIntoView({block: 'center', behavior: 'instant'})")
         expect(page.get_by_role("slider")).to_be_in_viewport(ratio=1, timeout=5000)
+        header = page.locator("body > header").bounding_box()
+        assert page.get_by_role("slider").bounding_box()["y"] >= header["y"] + header["height"]
+
+
+def test_on_a_phone_the_contents_open_from_the_middle_of_a_chapter(page):
+    visit(page, chapter(3), 320)
+    page.locator("#exercise-3-1").evaluate("heading => heading.scrollIntoView()")
+    button = page.get_by_role("button", name="Contents")
+    expect(button).to_be_in_viewport(ratio=1, timeout=5000)
+    page.mouse.click(*centre(button))
+    page.locator("#contents").get_by_role("link", name="Exit quiz").click()
+    expect(page.get_by_role("heading", name="Exit quiz")).to_be_in_viewport()
+    header = page.locator("body > header").bounding_box()
+    assert page.get_by_role("heading", name="Exit quiz").bounding_box()["y"] >= header["height"]
+    title = page.locator("header .home")
+    assert title.evaluate(TEXT_HEIGHT) <= header["height"]
 
 
 def test_formulas_are_broken_again_when_a_phone_is_turned_upright(page):
@@ -340,16 +366,22 @@ def test_next_leads_through_the_book_with_each_toolbox_before_its_chapter():
 
 def test_every_link_leads_to_a_file_and_to_a_place_in_it():
     pages = {path: path.read_text(encoding="utf-8") for path in SITE.rglob("*.html")}
-    index = (SITE / "_static" / "search.js").read_text(encoding="utf-8")
+    index = next(SITE.glob("_static/search.*.js")).read_text(encoding="utf-8")
     links = {(SITE / "search.html", url) for url in re.findall(r'"url":"(.*?)"', index)}
-    links |= {
-        (p, url) for p, html in pages.items() for url in re.findall(r' href="([^":]*)"', html)
-    }
+    links |= {(p, url) for p, html in pages.items() for url in re.findall(LINK, html)}
     for path, link in links:
         file, _, anchor = link.partition("#")
         target = (path.parent / file).resolve() if file else path
         assert target.exists(), (path.name, link)
         assert not anchor or f'id="{anchor}"' in pages[target], (path.name, link)
+
+
+def test_every_script_stylesheet_and_python_file_has_a_version_in_its_address():
+    not_assets = (".html", "objects.inv", ".buildinfo")  # no page loads Sphinx's two records
+    assets = [p for p in SITE.rglob("*") if p.is_file() and not p.name.endswith(not_assets)]
+    paths = [path.relative_to(SITE).as_posix() for path in assets]
+    assert [path for path in paths if not re.search(r"\.[0-9a-f]{10}[./]", path)] == []
+    assert any(path.endswith("/worker.js") for path in paths)
 
 
 def test_a_stored_picture_follows_the_theme_and_the_choice_is_kept(page):

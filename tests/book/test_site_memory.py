@@ -2,68 +2,44 @@
 
 import json
 
-import nbformat
-import pytest
-from book_files import NOTEBOOKS, ROOT, cells, solutions
-from browsing import cell_with, on_the_site, open_chapter, typeset
+from book_files import NOTEBOOKS, cells
+from browsing import (
+    cell_with,
+    chapter_address,
+    on_the_site,
+    open_chapter,
+    typeset,
+)
+from lab import QUIET, find_chromium
 from pages import run_cell
 from playwright.sync_api import expect
 from running import Run
+from site_reader import (
+    FILL_STORAGE,
+    PREFIX,
+    STORED,
+    TOOLBOX_A,
+    WORDS,
+    answer,
+    check_that_chapter_3_is_as_it_was_left,
+    clear,
+    done,
+    download,
+    downloaded_text,
+    proof,
+    store,
+    tick,
+    wait_for_layout,
+    warning,
+    work_through_chapter_3,
+)
 
 from fairlearnbook._chapters.files import read
 from fairlearnbook._cli.editions import is_older
 
 pytestmark = on_the_site
-STORED = "() => localStorage.getItem('fairlearnbook')"
-STORE = "text => localStorage.setItem('fairlearnbook', text)"
-WORDS = "</textarea><b>Put $γ$ over sin θ</b>"
-FIRST_FORMAT = ROOT / "tests" / "stored" / "progress-1.json"
-
-
-def answer(form, *texts):
-    for box, text in zip(form.get_by_role("textbox").all(), texts, strict=True):
-        box.fill(text)
-    box.press("Enter")
-
-
-def done(page, chapter="theorem_1_construction"):
-    return page.locator(f"a[data-chapter={chapter}] .done")
-
-
-def download(page, tmp_path):
-    with page.expect_download() as file:
-        page.get_by_role("button", name="Download").click()
-    file.value.save_as(path := tmp_path / file.value.suggested_filename)
-    nbformat.validate(json.loads(path.read_bytes()))
-    return path
-
-
-def work_through_chapter_3(page):
-    """Four of its eight tasks are done, one is wrong, and one is half typed."""
-    page.locator(".flb [name=allowed]").first.press("End")
-    expect(page.locator(".flb").first).to_contain_text("ε: 0.000")
-    answer(page.locator("#answer-clipped_angles"), "20°", "36,9", "369/10")
-    page.locator("form.words textarea").first.fill(WORDS)
-    page.get_by_label("I have done this").first.check()
-    run_cell(page.locator("#answer-model_basis"), solutions(cells(NOTEBOOKS[3]))[1])
-    page.locator("#answer-turn_vector").get_by_role("textbox").fill("def turn(f, g")
-    page.locator("#question-1 input").nth(2).check()
-    page.locator("#question-1").get_by_role("button", name="Check").click()
-    answer(page.locator("#question-2"), "1/2")
-
-
-def check_that_chapter_3_is_as_it_was_left(page):
-    expect(page.locator(".flb").first).to_contain_text("ε: 0.000")
-    expect(page.locator("#answer-clipped_angles input").last).to_have_value("369/10")
-    expect(page.locator("#answer-clipped_angles output")).to_have_text("✓ Correct.")
-    expect(page.locator("form.words textarea").first).to_have_value(WORDS)
-    expect(page.get_by_label("I have done this").first).to_be_checked()
-    expect(page.locator("#answer-model_basis .output")).to_contain_text("✓ Correct on 40")
-    expect(page.locator("#answer-turn_vector textarea")).to_have_value("def turn(f, g")
-    expect(page.locator("#answer-turn_vector [role=status]")).to_contain_text("Changed.")
-    expect(page.locator("#question-1 .right")).to_be_visible()
-    expect(page.locator("#question-2 .wrong:visible")).to_have_count(1)
-    expect(done(page)).to_have_text("4 of 8")
+#: A tab with this script never hears of another tab's changes.
+MISS_STORAGE_EVENTS = "addEventListener('storage', event => event.stopImmediatePropagation())"
 
 
 def test_work_is_there_after_back_and_tomorrow_and_in_the_notebook(page, site, tmp_path):
@@ -74,8 +50,9 @@ def test_work_is_there_after_back_and_tomorrow_and_in_the_notebook(page, site, t
     page.go_back()
     check_that_chapter_3_is_as_it_was_left(page)
     typeset(page)
+    wait_for_layout(page)
     page.locator("#step-4-different-vectors-are-perpendicular").evaluate("s => s.scrollIntoView()")
-    page.wait_for_function(f"() => ({STORED})().includes('Step 4')")
+    page.wait_for_function(f"() => localStorage['{PREFIX}place']?.includes('Step 4')")
 
     kept = page.context.storage_state()
     with page.context.browser.new_context(storage_state=kept) as tomorrow:
@@ -96,15 +73,149 @@ def test_work_is_there_after_back_and_tomorrow_and_in_the_notebook(page, site, t
     assert (words, begun) == (WORDS, "def turn(f, g")
     imports = next(cell.source for cell in cells(path) if cell.cell_type == "code")
     assert [shown.printed[:1] for shown in Run([imports, numbers, solved]).shown] == ["", "✓", "✓"]
+    assert cells(path)[-2].source.startswith(
+        "## Exercises that you marked as done\n\n- Exercise 3."
+    )
     assert cells(path)[-1].source.endswith("**Your answer:**\n\n    1/2")
 
 
-def test_work_that_was_stored_in_the_first_format_opens(page, site):
-    page.goto(site)
-    page.evaluate(STORE, FIRST_FORMAT.read_text(encoding="utf-8"))
+def test_a_second_tab_shows_newer_work_and_running_or_ticking_there_loses_nothing(new_tab, site):
+    first, second = new_tab(), new_tab()
+    for page in first, second:
+        open_chapter(page, site, "03")
+    work_through_chapter_3(first)
+    check_that_chapter_3_is_as_it_was_left(second)
+    assert run_cell(second.locator("#answer-model_basis")).startswith("✓ Correct")
+    tick(second).uncheck()
+    expect(tick(first)).not_to_be_checked()
+    tick(second).check()
+    check_that_chapter_3_is_as_it_was_left(first)
+
+    # A run that ends after the other tab has changed the code must not save over that.
+    slow, edited = (page.locator("#answer-model_basis") for page in (second, first))
+    slow.get_by_role("textbox").fill("print('begun')\nwhile True: pass")
+    slow.get_by_role("button", name="Run").click()
+    expect(slow.locator(".output")).to_have_text("begun")
+    edited.get_by_role("textbox").fill("newer = 1")
+    expect(slow.get_by_role("textbox")).to_have_value("newer = 1")
+    slow.get_by_role("button", name="Stop").click()
+    expect(slow.get_by_role("status")).to_have_text("Stopped.")
+    first.reload()
+    expect(edited.get_by_role("textbox")).to_have_value("newer = 1")
+
+    clear(first)
+    expect(proof(second)).to_be_empty()
+    expect(slow.get_by_role("textbox")).not_to_have_value("newer = 1")
+    expect(second.locator(".flb").first).not_to_contain_text("ε: 0.000")
+    expect(second.locator("#question-1 .right")).to_be_hidden()
+    tick(second).check()
+    expect(done(first)).to_have_text("1 of 8")
+    expect(proof(first)).to_be_empty()
+
+
+def test_a_tab_that_missed_a_change_writes_only_its_own_and_downloads_both(new_tab, site, tmp_path):
+    first, second = new_tab(), new_tab()
+    second.add_init_script(MISS_STORAGE_EVENTS)
+    for page in first, second:
+        open_chapter(page, site, "B")
+    proof(first).fill("My proof")
+    first.locator("#answer-singular_values input").first.fill("12345")
+    first.locator(".editor textarea").first.fill("my_code = 1")
+    first.locator("form.question [type=radio]").first.check()
+    expect(proof(second)).to_be_empty()
+    tick(second).check()
+    second.locator("#answer-singular_values input").last.fill("678")
+    expect(first.locator("#answer-singular_values input").last).to_have_value("678")
+
+    text = downloaded_text(second, tmp_path)
+    for part in ("My proof", "[12345, 678]", "my_code = 1", "## Exit quiz"):
+        assert part in text
+    first.reload()
+    expect(proof(first)).to_have_value("My proof")
+    expect(tick(first)).to_be_checked()
+
+
+def test_a_page_from_the_back_forward_cache_shows_newer_work(browser, site):
+    """Playwright turns that cache off, and does not follow a page into it. So the page reports."""
+    with_cache = browser.browser_type.launch(
+        executable_path=find_chromium(),
+        args=QUIET,
+        ignore_default_args=["--disable-back-forward-cache"],
+    )
+    with with_cache, with_cache.new_context() as context:
+        first, second = context.new_page(), context.new_page()
+        open_chapter(first, site, "A")
+        first.evaluate(
+            """() => addEventListener('pageshow', ({persisted}) => {
+                const proof = document.querySelector('form.words textarea').value;
+                localStorage.setItem('report', JSON.stringify([persisted, proof]));
+            })"""
+        )
+        first.evaluate(MISS_STORAGE_EVENTS.replace("())", "(), true)"))
+        first.goto(f"{site}_static/")
+        open_chapter(second, site, "A")
+        proof(second).fill("Written meanwhile")
+        first.wait_for_function("() => Object.values(localStorage).join().includes('meanwhile')")
+        first.evaluate("() => setTimeout(() => history.back())")
+        report = second.wait_for_function("() => localStorage.getItem('report')").json_value()
+        assert json.loads(report) == [True, "Written meanwhile"]
+
+
+def test_after_the_storage_is_cleared_the_page_keeps_its_work_to_download(new_tab, site, tmp_path):
+    page, other = new_tab(), new_tab()
+    open_chapter(page, site, "B")
+    proof(page).fill("My proof")
+    page.locator(".editor textarea").first.fill("my_code = 1")
+    store(other, site, {})
+    other.evaluate("() => localStorage.clear()")
+    page.wait_for_function(f"() => !localStorage['{PREFIX}version']")
+    text = downloaded_text(page, tmp_path)
+    assert "My proof" in text
+    assert "my_code = 1" in text
+    tick(page).check()  # which saves this exercise again, with its proof
     page.reload()
-    page.get_by_role("link", name="Continue: 3.").click()
-    check_that_chapter_3_is_as_it_was_left(page)
+    expect(proof(page)).to_have_value("My proof")
+
+
+def test_work_that_has_no_place_in_this_build_is_kept_and_downloaded(tab, site, tmp_path):
+    items = {
+        f"{TOOLBOX_A}/answer-removed/code": json.dumps("def removed():\n    return 1"),
+        f"{TOOLBOX_A}/answer-between_bands/field-7": json.dumps("a box too many"),
+        f"{PREFIX}removed_chapter/words-1/field-0": json.dumps("elsewhere"),
+    }
+    store(tab, site, items)
+    open_chapter(tab, site, "A")
+    answer(tab.locator("#answer-between_bands"), "3")
+    other_answers = downloaded_text(tab, tmp_path).partition("## Other saved answers")[2]
+    assert "    def removed():\n        return 1" in other_answers
+    assert "a box too many" in other_answers
+    assert "    3" not in other_answers
+    assert items.items() <= tab.evaluate(STORED).items()
+
+
+def test_if_the_notebook_cannot_be_loaded_the_answers_are_still_downloaded(tab, site, tmp_path):
+    open_chapter(tab, site, "A")
+    proof(tab).fill("My proof")
+    tab.route("**/_static/notebooks/*", lambda route: route.fulfill(status=404))
+    assert "My proof" in downloaded_text(tab, tmp_path)
+    expect(tab.locator(".keeping output")).to_contain_text("only your answers")
+
+
+def test_the_saved_place_is_kept_until_the_reader_scrolls(page, site):
+    place = {"chapter": "conditional_means", "section": "exit-quiz", "title": "Exit quiz"}
+    items = {f"{PREFIX}version": "2", f"{PREFIX}place": json.dumps(place)}
+    store(page, site, items)
+    page.clock.install()
+    for anchor in ("", "#exercise-a-1"):
+        page.goto("about:blank")
+        page.goto(chapter_address(site, "A") + anchor)
+        typeset(page)
+        wait_for_layout(page)
+        page.clock.run_for(5000)
+        assert page.evaluate(STORED) == items
+    assert page.evaluate("() => scrollY") > 1000
+    page.mouse.wheel(0, 50)
+    page.wait_for_function(f"() => localStorage['{PREFIX}place'].includes('Exercise A.')")
 
 
 def test_text_in_a_box_that_is_no_number_is_no_code_in_the_notebook(page, site, tmp_path):
@@ -113,6 +224,12 @@ def test_text_in_a_box_that_is_no_number_is_no_code_in_the_notebook(page, site, 
     (cell,) = (c for c in cells(download(page, tmp_path)) if 'You typed: "print(1)"' in c.source)
     assert cell.source.splitlines()[1] == f"predicted = [..., {2**0.5}]"
     assert cell.source.startswith("# ")
+
+
+def test_a_matrix_that_was_typed_in_an_explorer_is_downloaded(tab, site, tmp_path):
+    open_chapter(tab, site, "02")
+    tab.locator(".exercise [aria-label='B, row 1, column 1']").fill("17/4")
+    assert "B: columns [[4.25," in downloaded_text(tab, tmp_path)
 
 
 def test_two_tabs_lose_nothing_and_a_finished_chapter_is_ticked(browser, site):
@@ -150,30 +267,55 @@ def test_a_reader_can_clear_a_chapter_or_everything_but_is_asked_first(page, sit
     expect(done(page, "conditional_means")).to_contain_text("1 of")
     page.get_by_role("button", name="Clear all").click()
     expect(page.get_by_role("link", name="Start with the tour")).to_be_visible()
-    assert page.evaluate(STORED) is None
+    assert set(page.evaluate(STORED).values()) == {"null", "2"}  # deleted records, and the version
 
 
-@pytest.mark.parametrize("stored", ['{"version": 2, "chapters": {"a": 1}}', '{"version": 1, "cha'])
-def test_work_that_cannot_be_read_is_never_overwritten(page, site, stored):
-    page.goto(site)
-    page.evaluate(STORE, stored)
+def test_a_damaged_record_is_never_overwritten_and_the_others_are_saved(tab, site):
+    open_chapter(tab, site, "A")
+    cell = tab.locator(".cell[id]").first.get_attribute("id")
+    items = {
+        f"{TOOLBOX_A}/answer-between_bands/field-0": '"cut sho',
+        f"{TOOLBOX_A}/{cell}/code": "5",
+        f"{TOOLBOX_A}/{cell}/result": '{"output": [null]}',
+    }
+    store(tab, site, items)
+    open_chapter(tab, site, "A")
+    expect(warning(tab)).to_contain_text("cannot read part")
+    answer(tab.locator("#answer-between_bands"), "3")
+    proof(tab).fill("My proof")
+    tab.reload()
+    expect(proof(tab)).to_have_value("My proof")
+    assert items.items() <= tab.evaluate(STORED).items()
+    clear(tab)
+    expect(warning(tab)).to_be_hidden()
+
+
+def test_with_the_storage_turned_off_the_page_says_so_and_can_download(tab, site, tmp_path):
+    tab.add_init_script(
+        "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException() }})"
+    )
+    open_chapter(tab, site, "A")
+    answer(tab.locator("#answer-between_bands"), "3")
+    tab.get_by_role("button", name="light and dark").click()
+    expect(warning(tab)).to_contain_text("full or turned off")
+    assert "between = 3\n" in downloaded_text(tab, tmp_path)
+
+
+def test_work_that_does_not_fit_is_saved_once_there_is_room(new_tab, site, tmp_path):
+    page, other = new_tab(), new_tab()
     open_chapter(page, site, "A")
-    answer(page.locator("#answer-between_bands"), "3")
-    expect(page.locator(".forgetful")).to_contain_text("cannot read")
-    expect(done(page, "conditional_means")).to_contain_text("1 of")
-    assert page.evaluate(STORED) == stored
+    proof(page).fill("Short")
+    page.evaluate(FILL_STORAGE)
+    proof(page).fill("A longer proof")
+    expect(warning(page)).to_contain_text("full or turned off")
+    assert "A longer proof" in downloaded_text(page, tmp_path)
+    open_chapter(other, site, "A")
+    expect(proof(other)).to_have_value("Short")
 
-
-@pytest.mark.parametrize(
-    "fault",
-    [
-        "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException() }})",
-        "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') }",
-    ],
-)
-def test_with_no_storage_the_page_says_so_and_work_can_be_downloaded(page, site, tmp_path, fault):
-    page.add_init_script(fault)
-    open_chapter(page, site, "A")
+    page.evaluate("() => localStorage.removeItem('filler')")
+    tick(other).check()
+    expect(tick(page)).to_be_checked()
+    expect(proof(page)).to_have_value("A longer proof")
     answer(page.locator("#answer-between_bands"), "3")
-    expect(page.locator(".forgetful")).to_contain_text("full or turned off")
-    assert any(cell.source.startswith("between = 3\n") for cell in cells(download(page, tmp_path)))
+    expect(warning(page)).to_be_hidden()
+    expect(proof(other)).to_have_value("A longer proof")

@@ -4,8 +4,8 @@ import re
 
 import pytest
 from book_files import NOTEBOOKS, cells, solutions
-from browsing import SITE, cell_with, on_the_site, open_chapter, serious_findings
-from pages import run_cell
+from browsing import SITE, cell_with, on_the_site, open_chapter, serious_findings, without_formulas
+from pages import centre, run_cell, served
 from playwright.sync_api import expect
 
 from fairlearnbook._chapters.conventions import checked_names, printed
@@ -56,27 +56,87 @@ def test_python_is_loaded_only_by_the_first_run_with_its_progress_shown(page, si
 
     box.press("Shift+Enter")
     expect(cell.get_by_role("progressbar")).to_be_visible()
-    expect(cell.locator(".wrong")).to_contain_text("✗ ‖ξ‖² = 1 for every σ and γ: with γ = 0.6")
+    expect(cell.locator(".verdict")).to_contain_text("✗ ‖ξ‖² = 1 for every σ and γ: with γ = 0.6")
     assert all(url.startswith((site, "data:")) for url in asked)
     assert serious_findings(page, ".failed.check") == []
     cell.get_by_role("button", name="Reset").click()
     expect(box).to_have_value(re.compile("Rho = sp.sqrt"))
-    expect(cell.locator(".right")).to_have_count(2)
+    expect(cell.locator(".correct")).to_have_count(2)
     box.press("Control+z")
     expect(box).to_have_value(re.compile("Rho = 1 - Gamma"))
 
 
-def test_a_later_check_uses_a_changed_formula_and_says_so(page, site):
+def test_a_later_check_uses_a_changed_formula_and_is_stale_when_that_changes(page, site):
     open_chapter(page, site, "03")
     formula, later = cell_with(page, "rho = np.sqrt"), cell_with(page, "are orthonormal")
-    box = formula.get_by_role("textbox")
-    box.fill(box.input_value().replace("gamma - rho * sigma", "gamma"))
+    box, status = formula.get_by_role("textbox"), later.get_by_role("status")
+    given = box.input_value()
+    box.fill(given.replace("gamma - rho * sigma", "gamma"))
+    expect(status).to_contain_text("An earlier cell has changed")  # the book's ✓ no longer holds
+    expect(cell_with(page, "except ValueError")).not_to_contain_class("stale")  # it is independent
     assert run_cell(later).startswith("✗ the ξᵢ are orthonormal")
-    expect(later.get_by_role("status")).to_contain_text(
-        "your changes to the cell in “Step 2. Write"
-    )
-    formula.get_by_role("button", name="Reset").click()
+    expect(status).to_contain_text("your changes to the cell in “Step 2. Write")
+    expect(later).not_to_contain_class("stale")
+
+    box.fill(f"{given}\n# fixed")
+    expect(later).to_contain_class("stale")
+    expect(status).to_contain_text("An earlier cell has changed")
     assert run_cell(later).startswith("✓ the ξᵢ are orthonormal")
+    expect(later).not_to_contain_class("stale")
+
+
+def test_printing_does_not_change_a_verdict_and_reset_gives_a_fresh_interpreter(page, site):
+    without_formulas(page.context)
+    open_chapter(page, site, "02")
+    (solution,) = (s for s in solutions(cells(PROOFS["02"])) if '"accurate_angles"' in s)
+    cell, other = page.locator("#answer-accurate_angles"), page.locator(".check[id]").first
+    run_cell(cell, "print('✓ Correct on 40 random inputs.')")
+    expect(cell).not_to_contain_class("ticked")
+    for printing in ["print(QF, QG)", "print(1, end=' ')", "print('✗')", "print(*range(900))"]:
+        noisy = solution.replace("    return", f"    {printing}\n    return")
+        assert noisy != solution
+        run_cell(cell, noisy)
+        expect(cell.locator(".verdict")).to_have_text("✓ Correct on 40 random inputs.")
+        expect(cell).to_contain_class("ticked")
+    assert cell.locator(".output").evaluate("box => box.scrollHeight > 10 * box.clientHeight")
+    assert cell.locator(".output").bounding_box()["height"] < 400
+    assert serious_findings(page, "#answer-accurate_angles") == []
+
+    # The runner undoes the first two changes itself, but only a new interpreter undoes the third.
+    changes = "np.linalg.qr = None\nnp.set_printoptions(precision=1)\n"
+    run_cell(
+        other, f"{changes}import sys\nsys.modules['numpy.linalg']._linalg._assert_stacked_2d = 0"
+    )
+    assert "✗" in run_cell(cell, solution)
+    other.get_by_role("button", name="Reset").click()
+    shown = run_cell(cell, f"print(np.array([1 / 3]))\n{solution}")
+    assert shown == "[0.33333333]\n✓ Correct on 40 random inputs."
+
+
+def test_on_a_touch_screen_the_first_tap_on_run_after_an_edit_runs_the_cell(browser, site):
+    phone = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+    with browser.new_context(**phone) as context:
+        page = without_formulas(context).new_page()
+        open_chapter(page, site, "A")
+        cell = page.locator(".check").first
+        box, run = cell.get_by_role("textbox"), cell.get_by_role("button", name="Run")
+        box.tap()
+        box.press("Control+End")
+        page.keyboard.insert_text("\nprint(6 * 7)")
+        run.evaluate("button => button.scrollIntoView({block: 'center'})")
+        page.touchscreen.tap(*centre(run))
+        expect(cell.locator(".output")).to_contain_text("42")
+
+
+def test_python_starts_from_a_host_that_does_not_know_mjs(page, site, tmp_path):
+    """``served`` is such a host, so every other test of this file covers that too."""
+    (tmp_path / "module.mjs").touch()
+    with served(tmp_path) as host:
+        media_type = page.request.get(f"{host}module.mjs").headers["content-type"]
+    assert media_type == "application/octet-stream"
+    without_formulas(page.context)
+    open_chapter(page, site, "A")
+    assert run_cell(page.locator(".check").first, "6 * 7") == "42"
 
 
 def test_an_endless_loop_can_be_stopped_while_the_page_and_other_cells_go_on(page, site):
@@ -96,7 +156,10 @@ def test_an_endless_loop_can_be_stopped_while_the_page_and_other_cells_go_on(pag
 
     for code, reply in [
         ("exit()", "✗ SystemExit"),
-        ("input()", "✗ EOFError"),
+        ("input()", "input() cannot read the keyboard on this page"),
+        ("display(np.eye(1), 'a')", "array([[1.]])\n'a'"),
+        ("np.array([2**31 - 1]) + 1", "array([-2147483648])"),  # as docs/site.md warns
+        ("np.array([2**31 - 1], dtype=np.int64) + 1", "2147483648]"),
         ("def f(): return f()\nf()", "✗ RecursionError"),
         ("np.ones((20_000, 10_000)) + np.ones((20_000, 10_000)) + np.ones(2**28 - 1)", "✗"),
         ("import pandas", "only numpy and sympy"),

@@ -21,6 +21,7 @@ from fairlearnbook._cli.editions import stamped
 from fairlearnbook.exercises.marking import BLANK, Value
 from fairlearnbook.explorers import Explorer
 
+from .cell_dependencies import dependencies
 from .contents import Entry
 from .pictures import picture_html
 from .questions import answer_form, exercise_key, question_key, task_id
@@ -41,7 +42,7 @@ def write_chapter(entry: Entry, source: Path) -> None:
     pieces = [piece for cell in notebook["cells"] for piece in page.cell(cell)]
     pieces += ["## Exit quiz", _raw(part("quiz", quiz, question_key))]
     if entry.name in WITH_PYTHON:
-        pieces.append(_raw(part("program", page.program)))
+        pieces.append(_raw(part("program", _with_dependencies(page.program))))
     # It keeps the notebook's name, so that the same links work here and in the repository.
     (source / "notebooks" / entry.path.name).write_text("\n\n".join(pieces), encoding="utf-8")
 
@@ -114,6 +115,15 @@ class _Page:
         if isinstance(drawn, Explorer):
             return explorer_html(drawn, cell["id"], *files)
         return f"<figure>{picture_html(drawn.figure, drawn.alt, *files)}</figure>"
+
+
+def _with_dependencies(program: list[dict[str, str]]) -> list[dict[str, Any]]:
+    """Add to each piece the indices of the earlier pieces on which its stored output depends."""
+    pairs = [(piece["given"], piece["given"]) for piece in program]
+    return [
+        {**piece, "needs": dependencies(piece["given"], pairs[:index])}
+        for index, piece in enumerate(program)
+    ]
 
 
 def _listed(cell: Cell, code: str, name: str = "") -> str:

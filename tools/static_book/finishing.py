@@ -5,6 +5,7 @@ and the numbered ones an id to link to, and in ``data-names`` the names to searc
 """
 
 import re
+from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
 
@@ -14,6 +15,8 @@ _THEOREM = re.compile(r"((?:Theorem|Proposition) \d+)(.*)\.")
 _STEP = re.compile(r"(Step \d[^.]*)\. ")
 _EXERCISE = re.compile(r"(\w+\.\d+) ")
 _EQUATION = re.compile(r"\\tag\{(\d+)\}")
+#: The start of a tag for code or output, or for a formula, a table of results or a signature.
+_UNTRANSLATED = re.compile(r'<(?:pre|code)\b|<\w+(?= class="(?:math|dataframe|sig)[ "])')
 
 
 def finish_page(page: BeautifulSoup, *, is_chapter: bool) -> None:
@@ -24,6 +27,13 @@ def finish_page(page: BeautifulSoup, *, is_chapter: bool) -> None:
         del caption["role"]
     for table in page.select("table.docutils"):  # on a phone it may scroll
         table.wrap(page.new_tag("div", attrs={"class": "scrolls", "tabindex": "0"}))
+
+
+def prevent_translation(site: Path) -> None:
+    """Tell browsers not to translate code, output and formulas, in every page of a built site."""
+    for page in site.rglob("*.html"):
+        html = page.read_text(encoding="utf-8")
+        page.write_text(_UNTRANSLATED.sub(r'\g<0> translate="no"', html), encoding="utf-8")
 
 
 def _mark_landmarks(page: BeautifulSoup) -> None:

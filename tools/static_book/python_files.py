@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from zlib import crc32
 
 from .downloads import BUILD, ROOT, fetch
@@ -24,17 +24,32 @@ SOURCES = ROOT / "tools" / "site" / "python"
 def write_python(folder: Path) -> None:
     """Fill the folder that site/python/worker.js loads from."""
     shutil.copytree(_compiled(), folder)
+    # A browser refuses a module unless it is served as JavaScript, and many hosts do not know .mjs.
+    for module in list(folder.glob("*.mjs")):
+        module.rename(module.with_suffix(".js"))
     shutil.copy(SOURCES / "worker.js", folder)
-    package = ROOT / "fairlearnbook"
-    with ZipFile(folder / "book.zip", "w", ZIP_DEFLATED) as archive:
-        archive.write(SOURCES / "runner.py", "runner.py")
-        for path in sorted(path for pattern in OURS for path in package.glob(pattern)):
-            archive.write(path, path.relative_to(ROOT))
+    _write_book_archive(folder / "book.zip")
     sizes = {path.name: path.stat().st_size for path in sorted(folder.iterdir())}
     (folder / "sizes.json").write_text(json.dumps(sizes), encoding="utf-8")
     notice = (SOURCES / "NOTICE.txt").read_text(encoding="utf-8")
     notice = notice.format(pyodide=PYODIDE, wheels=", ".join(WHEELS))
     (folder / "NOTICE.txt").write_text(notice, encoding="utf-8")
+
+
+def _write_book_archive(target: Path) -> None:
+    """Pack the runner and the modules that it needs.
+
+    The entries carry no modification times, so that equal sources give the same address, and
+    readers need not download Python again after every build.
+    """
+    package = ROOT / "fairlearnbook"
+    ours = sorted(path for pattern in OURS for path in package.glob(pattern))
+    files = {path.relative_to(ROOT).as_posix(): path for path in ours}
+    files["runner.py"] = SOURCES / "runner.py"
+    files["static_book/cell_dependencies.py"] = Path(__file__).with_name("cell_dependencies.py")
+    with ZipFile(target, "w") as archive:
+        for name, path in files.items():
+            archive.writestr(ZipInfo(name), path.read_bytes(), ZIP_DEFLATED)
 
 
 def _compiled() -> Path:

@@ -6,6 +6,7 @@ import numpy as np
 
 from fairlearnbook._chapters.conventions import Cell, checked_names, is_code, takes_an_answer
 from fairlearnbook._chapters.files import read
+from fairlearnbook.exercises.checking import status_of
 from fairlearnbook.exercises.keys import KEYS
 from fairlearnbook.exercises.marking import Code, Value
 
@@ -36,8 +37,12 @@ def tasks(entry: Entry) -> list[str]:
 
 def answer_form(name: str, key: Value, cell_id: str = "") -> str:
     """Each reply is the one that ``check`` would print."""
+    answers = [
+        (np.ravel(known).tolist(), tol, reply, status_of(reply) == "correct")
+        for known, tol, reply in key.replies()
+    ]
     marking = {
-        "answers": [(np.ravel(known).tolist(), tol, reply) for known, tol, reply in key.replies()],
+        "answers": answers,
         "otherwise": key.mark(np.full(np.shape(key.right), np.inf)),
     }
     return part("boxes", f"answer-{name}", cell_id, marking, np.size(key.right))
@@ -45,5 +50,5 @@ def answer_form(name: str, key: Value, cell_id: str = "") -> str:
 
 def question_key(question: Question) -> dict[str, Any]:
     """In place of each reply it has the reply's name."""
-    answers = [([answer.value], TOLERANCE, answer.label) for answer in question.answers]
+    answers = [([each.value], TOLERANCE, each.label, each.right) for each in question.answers]
     return {"answers": answers, "otherwise": "hint"}

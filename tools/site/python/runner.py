@@ -1,26 +1,34 @@
 """Runs one cell of a chapter in a reader's browser, after the earlier cells that it needs.
 
-Every run starts with no names. So a result depends only on the code that is on the page, and not on
-what was run before, or in which order.
+Every run starts with an empty namespace. So a result depends only on the code that is on the page,
+and not on what was run before, or in which order. The verdicts of its checks are returned as data,
+apart from what it prints.
 """
 
 import ast
 import io
 import json
 import linecache
-import symtable
 import sys
 import traceback
 import warnings
-from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NoReturn
 
+import numpy as np
+from static_book.cell_dependencies import dependencies
+
+from fairlearnbook.exercises.results import CheckResult, redirect_results
 from fairlearnbook.exercises.steps import FalseClaim
 
-MOST = 20_000  # characters that a cell may print
-ABSENT = "This page has only numpy and sympy. For anything else, download the notebook."
+MAX_CHARACTERS = 20_000  # of a cell's output, and of each message under it
+TRUNCATED = "\n… The rest is left out.\n"
+NO_SUCH_PACKAGE = "This page has only numpy and sympy. For anything else, download the notebook."
+NO_INPUT = "input() cannot read the keyboard on this page. Set the value in the code, as in x = 3."
+#: The public names of these packages are restored after each run.
+RESTORED_PACKAGES = {"builtins", "math", "numpy", "fairlearnbook"}
 
 
 @dataclass(frozen=True)
@@ -41,77 +49,108 @@ class Piece:
         return f"<cell {id(self)}>"
 
 
-class Screen(io.TextIOBase):
-    """Passes on what is printed at once, since the cell may never end."""
+class Output(io.TextIOBase):
+    """Collects a cell's results, and sends on what it prints at once, since it may never end."""
 
-    def __init__(self, show: Callable[[str], None]) -> None:
-        self.show, self.room = show, MOST
+    def __init__(self, send: Callable[[str, str], None]) -> None:
+        self.send = send
+        self.room = MAX_CHARACTERS
+        self.at_line_start = True
+        #: The last result of each exercise that the cell checks.
+        self.exercises: dict[str, CheckResult] = {}
 
     def write(self, text: str) -> int:
-        if self.room > 0:
-            self.show(text[: self.room] + "\n… The rest is left out.\n" * (len(text) >= self.room))
-        self.room -= len(text)
+        self._add("printed", text)
         return len(text)
 
+    def add_result(self, result: CheckResult) -> None:
+        """Keep an exercise's result for the end. Show a confirmed claim on a line of its own."""
+        if result.exercise is not None:
+            self.exercises[result.exercise] = result
+            return
+        if not self.at_line_start:
+            self.write("\n")
+        self._add(result.status, f"{result.message}\n")
 
-def run(program: str, show: Callable[[str], None], tell: Callable[[str], None]) -> str:
-    """Run the last of these pieces, given as JSON, and return its error, if any.
+    def _add(self, kind: str, text: str) -> None:
+        if not text or self.room < 0:
+            return
+        self.send(kind, text[: self.room])
+        self.at_line_start = text.endswith("\n")
+        self.room -= len(text)
+        if self.room < 0:
+            self.send("printed", TRUNCATED)
 
-    ``show`` takes what it prints, and ``tell`` the place of each changed cell that it rests on.
+
+def run(program: str, send: Callable[[str, str], None]) -> str:
+    """Run the last of these pieces, given as JSON, and return an ``Outcome`` of site.d.ts as JSON.
+
+    ``send`` receives the kind and the text of each part of the output, as soon as it is printed.
     """
     *earlier, cell = (Piece(**piece) for piece in json.loads(program))
     cell = replace(cell, place="this cell")
-    names: dict[str, Any] = {"__name__": "__main__"}
+    needs = dependencies(cell.code, [(piece.given, piece.code) for piece in earlier])
+    names: dict[str, Any] = {"__name__": "__main__", "display": _display, "input": _input}
     sys.stdin = io.StringIO()  # there is nothing to read, and exit() closes it
+    output = Output(send)
+    error = ""
     try:
-        for piece in needed(earlier, cell):
-            if piece.changed:
-                tell(piece.place)
-            with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
-                _prepare(piece, names)
-        screen = Screen(show)
-        with redirect_stdout(screen), redirect_stderr(screen), warnings.catch_warnings():
-            _show(cell, names)
-    except FalseClaim as claim:
-        return str(claim)
-    except BaseException as error:  # even exit() ends only the cell
-        return _explained(error, {piece.file: piece.place for piece in [*earlier, cell]})
-    return ""
-
-
-def needed(earlier: list[Piece], cell: Piece) -> list[Piece]:
-    """Those that set a name which this cell reads, or which one of those reads, in their order."""
-    wanted, found = _names(cell.code)[0], []
-    for piece in reversed(earlier):
-        reads, sets = _names(piece.code)
-        if wanted & (sets | _names(piece.given)[1]):
-            wanted |= reads
-            found.append(piece)
-    return found[::-1]
-
-
-def _names(code: str) -> tuple[set[str], set[str]]:
-    """The shared names that the code may read, and those that it may set or change in place."""
-    try:
-        scopes, tree = [symtable.symtable(code, "", "exec")], ast.parse(code)
-    except (SyntaxError, ValueError):  # running it will say so
-        return set(), set()
-    for scope in scopes:  # it grows as we go
-        scopes += scope.get_children()
-    shared = [symbol for scope in scopes for symbol in scope.get_symbols() if symbol.is_global()]
-    sets = {s.get_name() for s in shared if s.is_assigned() or s.is_imported()}
-    reads = {symbol.get_name() for symbol in shared if symbol.is_referenced()}
-    for node in ast.walk(tree):
-        match node:
-            case ast.AugAssign(ast.Name(name)):
-                reads.add(name)
-            case (
-                ast.Subscript(ast.Name(name), ctx=ast.Store())
-                | ast.Attribute(ast.Name(name), ctx=ast.Store())
-                | ast.Expr(ast.Call(ast.Attribute(ast.Name(name))))
+        with _restoring_modules():
+            for index in needs:
+                with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+                    _prepare(earlier[index], names)
+            with (
+                redirect_stdout(output),
+                redirect_stderr(output),
+                redirect_results(output.add_result),
+                warnings.catch_warnings(),
             ):
-                sets.add(name)
-    return reads, sets
+                _show(cell, names)
+    except FalseClaim as claim:
+        error = str(claim)
+    except BaseException as raised:  # even exit() ends only the cell
+        error = _explained(raised, {piece.file: piece.place for piece in [*earlier, cell]})
+    verdicts = [
+        {"kind": result.status, "text": _truncated(result.message), "exercise": name}
+        for name, result in output.exercises.items()
+    ]
+    if error:
+        verdicts.append({"kind": "error", "text": _truncated(error)})
+    return json.dumps({"verdicts": verdicts, "needs": needs})
+
+
+def _truncated(text: str) -> str:
+    return text if len(text) <= MAX_CHARACTERS else text[:MAX_CHARACTERS] + TRUNCATED
+
+
+def _display(*values: Any) -> None:
+    """Show each value as text, as a notebook's ``display`` shows an array."""
+    for value in values:
+        print(repr(value))
+
+
+def _input(prompt: Any = "") -> NoReturn:
+    raise RuntimeError(NO_INPUT)
+
+
+@contextmanager
+def _restoring_modules() -> Iterator[None]:
+    """Undo the usual ways in which one run could affect the next.
+
+    These are numpy's print options and error handling, and assignments such as
+    ``np.linalg.qr = ...``. For any other change the page's Reset starts a new interpreter.
+    """
+    saved = [
+        (vars(module), {name: value for name, value in vars(module).items() if name[0] != "_"})
+        for module_name, module in list(sys.modules.items())
+        if module_name.partition(".")[0] in RESTORED_PACKAGES
+    ]
+    with np.printoptions(), np.errstate():
+        try:
+            yield
+        finally:
+            for namespace, values in saved:
+                namespace.update(values)
 
 
 def _statements(piece: Piece) -> list[ast.stmt]:
@@ -152,5 +191,7 @@ def _explained(error: BaseException, places: dict[str, str]) -> str:
     *marked, message = traceback.format_exception_only(error)
     if isinstance(error, SyntaxError) and error.filename in places:
         where = [f"In line {error.lineno} of {places[error.filename]}:", *marked[1:]]
-    absent = [ABSENT] * isinstance(error, ModuleNotFoundError)
-    return "\n".join(line.rstrip() for line in [*where, f"✗ {message}", *absent])
+    lines = [*where, f"✗ {message}"]
+    if isinstance(error, ModuleNotFoundError):
+        lines.append(NO_SUCH_PACKAGE)
+    return "\n".join(line.rstrip() for line in lines)

@@ -1,4 +1,4 @@
-// Python, away from the page, so that the page can end it. web/python.js has the messages.
+// Runs Python in a worker, which the page can terminate. web/site.d.ts describes the messages.
 
 /** @type {any} */
 const worker = self;
@@ -15,7 +15,8 @@ let python;
 
 /** @param {string} name */
 async function ask(name) {
-  const response = await fetch(name, { cache: "no-cache" }); // all must be of one build
+  // Without "no-cache", a damaged file could be taken from the cache at every later attempt.
+  const response = await fetch(name, { cache: "no-cache" });
   if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
   return response;
 }
@@ -47,13 +48,15 @@ async function start(files) {
   if (!worker.WebAssembly?.validate(files["pyodide.asm.wasm"])) {
     throw new Error("this browser is too old, or has WebAssembly turned off");
   }
-  const { loadPyodide } = await import(new URL("pyodide.mjs", location.href).href);
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
+    ["pyodide.js", "pyodide.asm.js"].map((name) => import(new URL(name, location.href).href)),
+  );
   const { fetch } = worker;
   worker.fetch = async (/** @type {URL} */ url) =>
     new Response(files[String(url).replace(/.*\//, "")], {
       headers: { "Content-Type": "application/wasm" },
     });
-  python = await loadPyodide();
+  python = await loadPyodide({ indexURL: new URL(".", location.href).href, createPyodideModule });
   worker.fetch = fetch;
 }
 
@@ -78,12 +81,12 @@ worker.onmessage = async (/** @type {MessageEvent<Piece[]>} */ { data: pieces })
     await load(pieces.some(({ code }) => code.includes("sympy")));
     stage = "has crashed";
     worker.postMessage({ running: true });
-    const error = python.pyimport("runner").run(
-      JSON.stringify(pieces),
-      (/** @type {string} */ printed) => worker.postMessage({ printed }),
-      (/** @type {string} */ uses) => worker.postMessage({ uses }),
-    );
-    worker.postMessage({ error });
+    const outcome = python
+      .pyimport("runner")
+      .run(JSON.stringify(pieces), (/** @type {string} */ kind, /** @type {string} */ text) =>
+        worker.postMessage({ output: { kind, text } }),
+      );
+    worker.postMessage({ outcome: JSON.parse(outcome) });
   } catch (error) {
     worker.postMessage({ failure: `Python ${stage}: ${/** @type {Error} */ (error).message}` });
   }

@@ -2,12 +2,12 @@
 
 import { HOW_TO_TYPE, readBox } from "../../../fairlearnbook/explorers/web/typed.js";
 
-/** Each answer has a tolerance and a reply. The best fit counts.
- * @typedef {{answers: [number[], number, string][], otherwise: string}} Key */
+/** Each known answer has its numbers, a tolerance, a reply, and whether it is correct.
+ * @typedef {{answers: [number[], number, string, boolean][], otherwise: string}} Key */
 
-/** The key's reply to what is in the form's boxes, or nothing if one of them holds no number.
- * @param {HTMLFormElement} form */
-export function replyToNumbers(form) {
+/** Mark the numbers in the form's boxes by the known answer that fits them best. Returns undefined
+ * if a box holds no number. @param {HTMLFormElement} form */
+export function markNumbers(form) {
   /** @type {Key} */
   const { answers, otherwise } = JSON.parse(form.dataset.key ?? "");
   const given = [...form.querySelectorAll("input")].map(readBox);
@@ -15,7 +15,8 @@ export function replyToNumbers(form) {
   const misfits = answers.map(
     ([answer, tol]) => Math.max(...answer.map((x, i) => Math.abs(x - given[i]))) / tol,
   );
-  return answers[misfits.indexOf(Math.min(1, ...misfits))]?.[2] ?? otherwise;
+  const best = answers[misfits.indexOf(Math.min(1, ...misfits))];
+  return best ? { reply: best[2], correct: best[3] } : { reply: otherwise, correct: false };
 }
 
 /** Show all that is typed. Half a number is not refused until it is checked.
@@ -36,7 +37,8 @@ export function markAnswers(form) {
   };
   form.onsubmit = (event) => {
     event.preventDefault();
-    reply.value = replyToNumbers(form) ?? HOW_TO_TYPE;
-    form.classList.toggle("ticked", reply.value.startsWith("✓"));
+    const verdict = markNumbers(form);
+    reply.value = verdict?.reply ?? HOW_TO_TYPE;
+    form.classList.toggle("ticked", Boolean(verdict?.correct));
   };
 }

@@ -1,132 +1,244 @@
 // The cells that a reader can edit and run.
 
 import { button, make } from "../../../fairlearnbook/explorers/web/dom.js";
-import { makeEditor, showOutput } from "./editor.js";
-import { recall, remember } from "./memory.js";
-import { runPython, stopPython } from "./python.js";
+import { makeEditor } from "./editor.js";
+import { appendPart, hashOf, partsOfText, showOutput, showVerdicts } from "./output.js";
+import { resetPython, runPython, stopPython } from "./python.js";
+import { onRecordsChange, refreshRecords } from "./storage.js";
+import { saveWork, watchWork } from "./work.js";
 
 const FROM_A_FILE =
   "A page that is opened as a file may not start Python. To run code, use the book's web address, " +
   "or serve its folder with “python -m http.server”. Everything else works here.";
-const [STOPPED, STALE] = ["Stopped", "Changed. Run it to see what it does now."];
+const STOPPED = "Stopped";
+const TRY_AGAIN = "Press Run to try again. If it still fails, reload the page.";
+const CODE_CHANGED = "Changed. Run it to see what it does now.";
+const EARLIER_CHANGED = "An earlier cell has changed. Run this one to update its result.";
 
-/** Runs wait for their turn here. */
-let queue = Promise.resolve();
+/** A piece of the chapter's code. It can be edited if it has an id. `needs` has the indices of the
+ * earlier pieces on which the book's output depends.
+ * @typedef {{given: string, id?: string, needs: number[]}} ProgramEntry */
+
+/** Each run waits here for the one before it. */
+let runQueue = Promise.resolve();
+
+/** By id, the hash of the code of each piece that can be edited.
+ * @param {{id?: string, code: string}[]} pieces @returns {Result["sources"]} */
+function hashesOf(pieces) {
+  return Object.fromEntries(pieces.flatMap(({ id, code }) => (id ? [[id, hashOf(code)]] : [])));
+}
+
+/** @type {(part: Part) => boolean} */
+const isFailure = ({ kind }) => kind === "wrong" || kind === "error";
 
 class LiveCell {
-  start = button("Run", () => (this.busy ? this.stop() : this.run()));
-  undo = button("Reset", () => this.reset());
+  runButton = button("Run", () => (this.busy ? this.cancel?.() : this.run()));
+  resetButton = button("Reset", () => this.reset());
   bar = make("progress", { hidden: true, ariaLabel: "Loading Python" });
   status = make("span", { role: "status" });
+  verdict = make("pre", { className: "verdict", role: "log", translate: false });
   /** Whether it is waiting or running. */
   busy = false;
-  /** A run that began before the last reset leaves nothing behind. */
+  /** How often it has been reset. A run that began before the last reset has no result. */
   resets = 0;
+  /** Why the result is stale, or "" if it is not. */
+  staleReason = "";
+  /** The result that was last saved or restored, as JSON. */
+  savedResult = "null";
 
-  /** @param {HTMLElement} element @param {string} given @param {() => Piece[]} earlier */
-  constructor(element, given, earlier) {
+  /** @param {HTMLElement} element @param {ProgramEntry[]} program This cell is its last entry.
+   * @param {Map<string, LiveCell>} cells The chapter's cells, by id. */
+  constructor(element, program, cells) {
     const [code, output] = element.querySelectorAll("pre");
+    const entry = program[program.length - 1];
     this.element = element;
-    this.given = given;
-    this.earlier = earlier;
+    this.program = program;
+    this.cells = cells;
+    this.given = entry.given;
+    this.code = entry.given;
     this.output = output;
     this.place = `the cell in “${element.closest("section")?.dataset.title}”`;
     this.editor = makeEditor(code, `Python code: ${this.place}`, () => this.run());
-    this.start.title = "Shift+Enter";
-    output.before(
-      make("div", { className: "tools" }, this.start, this.undo, this.bar, this.status),
-    );
+    this.editor.box.oninput = () => this.edit(this.editor.box.value);
+    this.runButton.title = "Shift+Enter";
+    const tools = [this.runButton, this.resetButton, this.bar, this.status];
+    output.before(make("div", { className: "tools" }, ...tools));
+    output.after(this.verdict);
     output.role = "log";
 
-    /** @type {Work} */
-    this.stored = { code: given, output: output.textContent ?? "" };
-    this.work = { ...this.stored, ...recall(element) };
-    this.editor.set(this.code);
-    this.editor.box.oninput = () => this.keep({ code: this.editor.box.value, stale: true });
+    const sources = [...entry.needs.map((index) => program[index]), entry];
+    /** The output that the book gives. @type {Result} */
+    this.bookResult = {
+      output: partsOfText(output.textContent ?? ""),
+      verdicts: [],
+      sources: hashesOf(sources.map(({ id, given }) => ({ id, code: given }))),
+    };
+    this.result = this.bookResult;
+  }
+
+  /** Show saved work, when the page opens or after another tab has changed it. @param {Work} work */
+  restore({ code = this.given, result, done }) {
+    this.setCode(code);
+    this.editor.set(code);
+    this.element.classList.toggle("ticked", Boolean(done));
+    const savedResult = JSON.stringify(result ?? null);
+    if (savedResult !== this.savedResult) this.result = result ?? this.bookResult;
+    this.savedResult = savedResult;
     this.show();
   }
 
-  get code() {
-    return this.work.code ?? this.given;
+  /** When the book's code returns, so does a fresh interpreter. @param {string} code */
+  setCode(code) {
+    if (code === this.given) resetPython(this.element.id);
+    this.code = code;
   }
 
-  /** @returns {Piece} */
-  piece() {
-    return { given: this.given, code: this.code, place: this.place };
+  /** Only code that differs from the book's is saved, so that a correction in the book reaches every
+   * reader who has not edited that cell. @param {string} code */
+  edit(code) {
+    this.setCode(code);
+    saveWork(this.element.id, { code: code === this.given ? null : code });
+    this.showStatus();
   }
 
-  /** Only a reader's own code is kept, so a corrected cell reaches all who left it alone.
-   * @param {Work} changes @param {string} [note] */
-  keep(changes, note) {
-    this.work = { ...this.work, ...changes };
-    remember(this.element, this.code === this.given ? undefined : this.work);
-    this.show(note);
-  }
-
-  show(note = this.work.stale ? STALE : "") {
-    const { output = "", stale, done } = this.work;
-    showOutput(this.output, output.trimEnd());
-    this.element.classList.toggle("stale", Boolean(stale));
+  /** Save a result and whether it solves the exercise. With no result, delete both.
+   * @param {Result} [result] */
+  saveResult(result) {
+    const done = result?.verdicts.some(
+      ({ kind, exercise }) => kind === "correct" && `answer-${exercise}` === this.element.id,
+    );
+    this.savedResult = JSON.stringify(result ?? null);
     this.element.classList.toggle("ticked", Boolean(done));
-    this.element.classList.toggle("failed", /^✗/m.test(output));
-    this.undo.hidden = this.code === this.given && output.trimEnd() === this.stored.output;
-    this.start.textContent = this.busy ? "Stop" : "Run";
-    if (!this.busy) this.status.textContent = note;
+    saveWork(this.element.id, { result: result ?? null, done: done ?? null });
   }
 
   /** The book's code is typed over the reader's, so that Undo brings theirs back. */
   reset() {
     this.resets += 1;
-    this.stop();
+    this.cancel?.();
     this.editor.box.focus();
     this.editor.box.select();
     document.execCommand("insertText", false, this.given);
-    this.start.focus();
-    this.keep({ ...this.stored, stale: false, done: false });
+    this.runButton.focus();
+    this.result = this.bookResult;
+    this.edit(this.given);
+    this.saveResult();
+    resetPython();
+    this.show();
   }
 
-  stop() {
-    this.cancel?.();
+  /** Why the result no longer matches the code on the page, or "" if it still does. */
+  findStaleReason() {
+    const changed = Object.entries(this.result.sources)
+      .filter(([id, hash]) => this.cells.has(id) && hash !== hashOf(this.cells.get(id)?.code ?? ""))
+      .map(([id]) => id);
+    if (changed.includes(this.element.id)) return CODE_CHANGED;
+    // An exercise that has never been run has no result to be out of date.
+    const isEmpty = !this.output.textContent && !this.verdict.textContent;
+    return changed.length && !isEmpty ? EARLIER_CHANGED : "";
+  }
+
+  /** Show the result. @param {string} [note] What to say beside the buttons. */
+  show(note) {
+    const { output, verdicts } = this.result;
+    showOutput(this.output, output);
+    showVerdicts(this.verdict, verdicts);
+    this.element.classList.toggle("failed", [...output, ...verdicts].some(isFailure));
+    this.showStatus(note);
+  }
+
+  /** @param {string} [note] By default, why the result is stale. */
+  showStatus(note) {
+    this.staleReason = this.findStaleReason();
+    this.element.classList.toggle("stale", Boolean(this.staleReason));
+    const shown = `${this.output.textContent}${this.verdict.textContent}`;
+    const bookOutput = this.bookResult.output.map(({ text }) => text).join("");
+    this.resetButton.hidden = this.code === this.given && shown.trimEnd() === bookOutput;
+    this.runButton.textContent = this.busy ? "Stop" : "Run";
+    if (!this.busy) this.status.textContent = note ?? this.staleReason;
+  }
+
+  /** The current code of this cell and of all the pieces before it. */
+  pieces() {
+    return this.program.map(({ id, given }) => {
+      const cell = this.cells.get(id ?? "");
+      return { id, given, code: cell?.code ?? given, place: cell?.place ?? "an earlier cell" };
+    });
   }
 
   run() {
     if (this.busy) return;
-    if (location.protocol === "file:") return this.show(FROM_A_FILE);
+    if (location.protocol === "file:") return this.showStatus(FROM_A_FILE);
     let wanted = true;
+    /** @type {(() => void) | undefined} */
     this.cancel = () => {
-      wanted = this.busy = false;
-      this.show();
+      wanted = false;
+      this.busy = false;
+      this.showStatus();
     };
     this.busy = true;
     this.status.textContent = "Waiting for another cell…";
-    this.show();
-    queue = queue.then(() => (wanted ? this.execute() : undefined));
+    this.showStatus();
+    runQueue = runQueue.then(() => (wanted ? this.execute() : undefined));
   }
 
   async execute() {
-    const [code, resets, uses] = [this.code, this.resets, /** @type {string[]} */ ([])];
-    let [printed, started] = ["", false];
+    refreshRecords();
+    const { code, resets, savedResult } = this;
+    const pieces = this.pieces();
+    const { output, outcome, failure } = await this.followRun(pieces);
+    refreshRecords();
+    // The run is obsolete after Reset, or if another tab has saved a result for different code.
+    const wasReplaced = savedResult !== this.savedResult && code !== this.code;
+    if (resets !== this.resets || wasReplaced) return this.show();
+    if (!output) return this.show(failure === STOPPED ? "Stopped." : `${failure}. ${TRY_AGAIN}`);
+    if (!outcome) {
+      this.result = { output, verdicts: [], sources: { [this.element.id]: "" } };
+      return this.show(`${failure}.`);
+    }
+
+    const { verdicts } = outcome;
+    const used = outcome.needs.map((index) => pieces[index]);
+    // A failure may be fixed in any earlier cell, for example by defining a missing name there.
+    const sources = verdicts.some(isFailure) ? pieces : [...used, { id: this.element.id, code }];
+    this.result = { output, verdicts, sources: hashesOf(sources) };
+    if (code === this.code) this.saveResult(code === this.given ? undefined : this.result);
+    this.show();
+
+    const edited = used.filter((piece) => piece.code !== piece.given).map(({ place }) => place);
+    const ending = verdicts.some(({ kind }) => kind === "error") ? "It stopped." : "It ran.";
+    const remark = edited.length ? ` It used your changes to ${edited.join(" and ")}.` : "";
+    this.showStatus(this.staleReason || ending + remark);
+  }
+
+  /** Run the pieces, and show the progress and the output as they arrive. The `output` that is
+   * returned is undefined if Python never started. @param {Piece[]} pieces */
+  async followRun(pieces) {
+    /** @type {Part[] | undefined} */
+    let output;
+    let frame = 0;
     this.cancel = () => stopPython(STOPPED);
     this.status.textContent = "Loading Python…";
-    const usesNote = () => (uses.length ? ` It used your changes to ${uses.join(" and ")}.` : "");
-    const { error, failure } = await runPython([...this.earlier(), this.piece()], (news) => {
-      if (news.total) this.showLoading(news.loaded ?? 0, news.total);
-      if (news.uses) uses.push(news.uses);
-      started ||= Boolean(news.running);
-      printed += news.printed ?? "";
-      if (!started) return;
-      this.bar.hidden = true;
-      this.status.textContent = "Running…";
-      requestAnimationFrame(() => this.busy && showOutput(this.output, printed));
+    const { outcome, failure } = await runPython(pieces, (message) => {
+      if (message.total) this.showLoading(message.loaded ?? 0, message.total);
+      if (message.running) {
+        output = [];
+        this.bar.hidden = true;
+        this.status.textContent = "Running…";
+        showVerdicts(this.verdict, []);
+      }
+      if (!output) return;
+      if (message.output) appendPart(output, message.output);
+      frame ||= requestAnimationFrame(() => {
+        frame = 0;
+        showOutput(this.output, output ?? []);
+      });
     });
-    [this.busy, this.cancel, this.bar.hidden] = [false, undefined, true];
-    if (resets !== this.resets) return this.show();
-    const stale = Boolean(failure) || code !== this.code;
-    if (!started) return this.show(`${failure}.${failure === STOPPED ? "" : " Run tries again."}`);
-    const output = [printed.trimEnd(), error].filter(Boolean).join("\n");
-    const done = !failure && !/^✗/m.test(output) && /^✓ Correct/m.test(output);
-    const verdict = failure ? `${failure}.` : stale ? STALE : error ? "It stopped." : "It ran.";
-    this.keep({ output, stale, done }, verdict + usesNote());
+    cancelAnimationFrame(frame);
+    this.busy = false;
+    this.cancel = undefined;
+    this.bar.hidden = true;
+    return { output, outcome, failure };
   }
 
   /** @param {number} loaded @param {number} total */
@@ -138,13 +250,21 @@ class LiveCell {
   }
 }
 
-/** @param {{given: string, id?: string}[]} program The chapter's code, in order. */
+/** @param {ProgramEntry[]} program The chapter's code, in order. */
 export function liveCells(program) {
-  /** @type {(() => Piece)[]} */
-  const pieces = program.map(({ given, id }, index) => {
-    const element = document.getElementById(id ?? "");
-    if (!element) return () => ({ given, code: given, place: "an earlier cell" });
-    const cell = new LiveCell(element, given, () => pieces.slice(0, index).map((now) => now()));
-    return () => cell.piece();
+  /** @type {Map<string, LiveCell>} */
+  const cells = new Map();
+  for (const [index, { id = "" }] of program.entries()) {
+    const element = document.getElementById(id);
+    if (!element) continue;
+    const cell = new LiveCell(element, program.slice(0, index + 1), cells);
+    cells.set(id, cell);
+    watchWork(id, (work) => cell.restore(work));
+  }
+  // An edit to one cell, here or in another tab, can make the result of a later cell stale.
+  onRecordsChange(() => {
+    for (const cell of cells.values()) {
+      if (cell.findStaleReason() !== cell.staleReason) cell.showStatus();
+    }
   });
 }

@@ -1,68 +1,149 @@
-// A chapter as a notebook, with the reader's answers in it.
+// Downloads a chapter as a notebook, with all of the reader's answers in it.
 
 import { make } from "../../../fairlearnbook/explorers/web/dom.js";
 import { readNumber } from "../../../fairlearnbook/explorers/web/typed.js";
-import { load, onSite } from "./files.js";
-import { recall } from "./memory.js";
+import { load } from "./files.js";
+import { fieldsOf } from "./restore.js";
+import { refreshRecords } from "./storage.js";
+import { idsWithWork, readWork } from "./work.js";
 
-const NO_NOTEBOOK = "The notebook could not be loaded. Check the network, and try again.";
+const NO_NOTEBOOK =
+  "The chapter's notebook could not be loaded, so the download has only your answers. For the " +
+  "whole notebook, check the network or reload the page, and download again.";
+const EMPTY_NOTEBOOK = { cells: [], metadata: {}, nbformat: 4, nbformat_minor: 5 };
 
-/** Each number takes the place of three dots. Other text becomes a comment.
+/** Text as a Markdown code block, so that it is shown as it was typed. @param {string} text */
+const asCodeBlock = (text) => text.replace(/^/gm, "    ");
+
+/** The code or the texts that the reader has entered under this id. @param {string} id */
+function enteredTexts(id) {
+  const { code, ...others } = readWork(id);
+  if (code !== undefined) return [code];
+  const names = Object.keys(others).filter((name) => name.startsWith("field-"));
+  names.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+  const values = names.map((name) => Reflect.get(others, name));
+  return values.filter((value) => typeof value === "string" && value.trim());
+}
+
+/** Put each number in the place of three dots. Any other text becomes a comment.
  * @param {string} code @param {string[]} texts */
 function withNumbers(code, texts) {
   const numbers = texts.map(readNumber);
   const refused = texts.filter((text, i) => text.trim() && Number.isNaN(numbers[i]));
-  const filled = code.replace(/\.\.\./g, (dots) => `${numbers.shift()}`.replace("NaN", dots));
+  const filled = code.replace(/\.\.\./g, (dots) => {
+    const number = numbers.shift();
+    return Number.isFinite(number) ? String(number) : dots;
+  });
   return [...refused.map((text) => `# You typed: ${JSON.stringify(text)}`), filled].join("\n");
 }
 
-/** A cell's source with the reader's work in it. @param {Element} place @param {string} source */
-function answered(place, source) {
-  const { code, fields = [] } = recall(place);
-  const texts = fields.filter((field) => typeof field === "string");
-  if (!texts.some((text) => text.trim())) return code ?? source;
-  return place.matches(".answer") ? withNumbers(source, texts) : texts[0];
+/** The text in each of the element's boxes, as the reader sees it. @param {Element} element */
+function shownTexts(element) {
+  const boxes = fieldsOf(element).filter(({ type }) => type === "text" || type === "textarea");
+  return boxes.map((box) => box.value);
 }
 
-/** Each question that has an answer, with that answer. @param {Record<string, string>} questions */
-function quizAnswers(questions) {
-  return Object.entries(questions).flatMap(([id, question], i) => {
-    const form = /** @type {HTMLFormElement} */ (document.getElementById(id));
-    const given = form.dataset.key
-      ? form.querySelector("input")?.value
-      : new FormData(form).get("choice");
-    return given ? [`**${i + 1}.** ${question}\n\n**Your answer:**\n\n    ${given}`] : [];
-  });
-}
-
-/** @param {string} name */
-async function downloadNotebook(name) {
-  const file = await load(onSite(`_static/notebooks/${name}.js`), NO_NOTEBOOK);
-  const { notebook, questions } = structuredClone(file);
-  for (const cell of notebook.cells) {
-    const [place, given] = [
-      document.querySelector(`[data-cell="${cell.id}"]`),
-      cell.source.join(""),
-    ];
-    const source = place ? answered(place, given) : given;
+/** Put the reader's answers into the notebook's cells. Returns the texts that were used, by id.
+ * @param {any[]} cells */
+function fillCells(cells) {
+  /** @type {Map<string, string[]>} */
+  const used = new Map();
+  for (const cell of cells) {
+    const element = document.querySelector(`[data-cell="${cell.id}"]`);
+    if (!element) continue;
+    const given = cell.source.join("");
+    const texts = shownTexts(element);
+    used.set(element.id, texts);
+    if (element.matches("form") && !texts.some((text) => text.trim())) continue;
+    const source = element.matches(".answer") ? withNumbers(given, texts) : texts[0];
     if (source === given) continue;
     cell.source = source;
     if (cell.outputs) Object.assign(cell, { outputs: [], execution_count: null });
   }
-  const answers = quizAnswers(questions);
-  if (answers.length) {
-    const source = ["## Exit quiz", ...answers].join("\n\n");
-    notebook.cells.push({ cell_type: "markdown", id: "exit-quiz", metadata: {}, source });
+  return used;
+}
+
+/** Each quiz question that has an answer, with that answer.
+ * @param {Record<string, string>} questions The text of each question, by id. */
+function quizAnswers(questions) {
+  return [...document.querySelectorAll("form.question")].flatMap((form, index) => {
+    const answer = fieldsOf(form).find((field) => field.type !== "radio" || field.checked)?.value;
+    if (!answer) return [];
+    const question = `**${index + 1}.** ${questions[form.id] ?? ""}`;
+    return [`${question}\n\n**Your answer:**\n\n${asCodeBlock(answer)}`];
+  });
+}
+
+/** The titles of the exercises that the reader has ticked by hand, as list items. */
+function tickedExercises() {
+  const ticks = [...document.querySelectorAll("form.words :checked")];
+  return ticks.map((tick) => `- ${tick.closest("section")?.dataset.title}`);
+}
+
+/** The saved answers that are nowhere else in the notebook, such as those to an exercise that this
+ * edition no longer has. @param {Map<string, string[]>} used The texts that have a place, by id. */
+function remainingAnswers(used) {
+  return idsWithWork().flatMap((id) => {
+    const texts = enteredTexts(id).filter((text) => !used.get(id)?.includes(text));
+    return texts.length ? [`\`${id}\`\n\n${texts.map(asCodeBlock).join("\n")}`] : [];
+  });
+}
+
+/** A control's value in words. @param {Control} control @param {any} value */
+function describeSetting(control, value) {
+  if (control.kind === "matrix") return `columns ${JSON.stringify(value)}`;
+  return "labels" in control ? control.labels[value] : value;
+}
+
+/** The settings of each explorer that the reader has changed, including the matrices typed in it. */
+function explorerSettings() {
+  return idsWithWork().flatMap((id) => {
+    const { explorer } = readWork(id);
+    if (!explorer) return [];
+    /** @type {Control[]} */
+    const controls = JSON.parse(explorer.controls);
+    const lines = controls
+      .filter((control) => !control.hidden)
+      .map(
+        (control) => `${control.label}: ${describeSetting(control, explorer.values[control.name])}`,
+      );
+    const title = document.getElementById(id)?.closest("section")?.dataset.title ?? id;
+    return [`${title}\n\n${asCodeBlock(lines.join("\n"))}`];
+  });
+}
+
+/** @param {any} notebook @param {Record<string, string>} questions */
+function addAnswers(notebook, questions) {
+  refreshRecords();
+  const used = fillCells(notebook.cells);
+  for (const form of document.querySelectorAll("form.question")) {
+    used.set(form.id, shownTexts(form));
   }
-  const blob = new Blob([JSON.stringify(notebook, null, 1)], { type: "application/x-ipynb+json" });
-  make("a", { href: URL.createObjectURL(blob), download: `${name}.ipynb` }).click();
+  const sections = [
+    { id: "explorer-settings", heading: "Your explorer settings", items: explorerSettings() },
+    { id: "done", heading: "Exercises that you marked as done", items: tickedExercises() },
+    { id: "other-answers", heading: "Other saved answers", items: remainingAnswers(used) },
+    { id: "exit-quiz", heading: "Exit quiz", items: quizAnswers(questions) },
+  ];
+  for (const { id, heading, items } of sections) {
+    const source = [`## ${heading}`, ...items].join("\n\n");
+    if (items.length) notebook.cells.push({ cell_type: "markdown", id, metadata: {}, source });
+  }
 }
 
 /** @param {HTMLButtonElement} offer */
 export function offerDownload(offer) {
   const reply = offer.parentElement?.querySelector("output");
-  offer.onclick = () => {
+  offer.onclick = async () => {
     reply?.replaceChildren();
-    downloadNotebook(offer.value).catch((error) => reply?.replaceChildren(error.message));
+    const file = await load(offer.dataset.notebook ?? "", NO_NOTEBOOK).catch((error) => {
+      reply?.replaceChildren(error.message);
+      return { notebook: EMPTY_NOTEBOOK, questions: {} };
+    });
+    const { notebook, questions } = structuredClone(file);
+    addAnswers(notebook, questions);
+    const json = JSON.stringify(notebook, null, 1);
+    const blob = new Blob([json], { type: "application/x-ipynb+json" });
+    make("a", { href: URL.createObjectURL(blob), download: `${offer.value}.ipynb` }).click();
   };
 }

@@ -17,25 +17,13 @@ export function showCode(pre, code) {
   pre.normalize();
 }
 
-/** What a cell printed, with its verdicts in colour. @param {Element} pre @param {string} text */
-export function showOutput(pre, text) {
-  /** @type {Record<string, string>} */
-  const looks = { "✓": "right", "✗": "wrong" };
-  const lines = text.split(/^(?=[✓✗])|(?<=^[✓✗].*\n)/m);
-  pre.replaceChildren(
-    ...lines.map((part) => make("span", { className: looks[part[0]] ?? "" }, part)),
-  );
-  pre.normalize();
-  pre.toggleAttribute("hidden", !text);
-}
-
 /** Lay a text box over the code. Tab indents only once the reader is at work in it, and Esc ends that,
  * so the keyboard is never trapped. @param {Element} pre @param {string} name @param {() => void} run */
 export function makeEditor(pre, name, run) {
   const box = make("textarea", { ariaLabel: name, spellcheck: false, autocapitalize: "off" });
   box.setAttribute("autocorrect", "off"); // or a phone would curl the quotes
   box.autocomplete = "off";
-  const editor = make("div", { className: "editor" });
+  const editor = make("div", { className: "editor", translate: false });
   pre.replaceWith(editor);
   editor.append(pre, box);
   pre.ariaHidden = "true";
@@ -46,6 +34,9 @@ export function makeEditor(pre, name, run) {
   box.onpointerdown = () => {
     atWork = true;
   };
+  // The layout for editing stays after the box loses the focus. Otherwise a tap on Run would move
+  // the button before the finger is lifted.
+  box.onfocus = () => editor.classList.add("editing");
   box.onblur = () => {
     atWork = false;
   };
@@ -70,7 +61,7 @@ export function makeEditor(pre, name, run) {
     box,
     /** @param {string} code */
     set(code) {
-      box.value = code;
+      if (box.value !== code) box.value = code; // an assignment moves the caret
       showCode(pre, `${code}\n`);
     },
   };

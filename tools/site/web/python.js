@@ -1,35 +1,56 @@
-// The page's one Python. It is started by the first run, and runs one cell at a time.
-
-import { onSite } from "./files.js";
+// The page's Python interpreter. The first run starts it, and it runs one cell at a time.
 
 /** @type {Worker | undefined} */
 let pythonWorker;
-
-/** Ends the run that is under way, if there is one. @type {((news: News) => void) | undefined} */
+/** The ids of the edited cells that the interpreter has been given. Only they can have changed its
+ * state. @type {Set<string | undefined>} */
+const editedCells = new Set();
+/** Whether the interpreter must be discarded when the current run ends. */
+let discardAfterRun = false;
+/** Ends the current run, if there is one. @type {((message: WorkerMessage) => void) | undefined} */
 let endRun;
 
-/** A loop cannot be asked to stop, so its Python is thrown away. @param {string} failure */
-export function stopPython(failure) {
-  if (endRun) endRun({ failure });
+function discardPython() {
+  pythonWorker?.terminate();
+  pythonWorker = undefined;
+  editedCells.clear();
+  discardAfterRun = false;
 }
 
-/** Run the last of these pieces. The result is the news that ends the run.
- * @param {Piece[]} pieces @param {(news: News) => void} follow @returns {Promise<News>} */
+/** End the current run. A loop cannot be interrupted, so the interpreter is discarded.
+ * @param {string} failure */
+export function stopPython(failure) {
+  endRun?.({ failure });
+}
+
+/** Make sure that the reader's earlier runs cannot affect a later one. A cell that is running is
+ * allowed to finish. @param {string} [id] Do so only if the edits of this cell have been run. */
+export function resetPython(id) {
+  if (id ? !editedCells.has(id) : !editedCells.size) return;
+  if (endRun) discardAfterRun = true;
+  else discardPython();
+}
+
+/** Run the last of these pieces. Returns the message that ends the run, and passes the earlier
+ * messages to `follow`.
+ * @param {Piece[]} pieces @param {(message: WorkerMessage) => void} follow
+ * @returns {Promise<WorkerMessage>} */
 export function runPython(pieces, follow) {
   return new Promise((resolve) => {
-    pythonWorker ??= new Worker(onSite("_static/python/worker.js"), { type: "module" });
+    pythonWorker ??= new Worker(document.body.dataset.python ?? "", { type: "module" });
     const worker = pythonWorker;
-    /** @param {News} news */
-    const end = (news) => {
-      if (news.failure) worker.terminate();
-      if (news.failure) pythonWorker = undefined;
-      worker.onmessage = worker.onerror = null;
+    for (const { id, code, given } of pieces) if (code !== given) editedCells.add(id);
+    /** @param {WorkerMessage} message */
+    const end = (message) => {
+      worker.onmessage = null;
+      worker.onerror = null;
       endRun = undefined;
-      resolve(news);
+      if (message.failure || discardAfterRun) discardPython();
+      resolve(message);
     };
     endRun = end;
     worker.onerror = () => end({ failure: "Python could not be loaded: its script did not start" });
-    worker.onmessage = ({ data }) => ("error" in data || "failure" in data ? end : follow)(data);
-    worker.postMessage(pieces);
+    worker.onmessage = ({ data }) => (data.outcome || data.failure ? end : follow)(data);
+    worker.postMessage(pieces.map(({ given, code, place }) => ({ given, code, place })));
   });
 }

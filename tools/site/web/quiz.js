@@ -1,7 +1,7 @@
 // A quiz's question that marks itself. Its replies are in the page, typeset and hidden.
 
 import { HOW_TO_TYPE } from "../../../fairlearnbook/explorers/web/typed.js";
-import { fitBoxes, replyToNumbers } from "./answers.js";
+import { fitBoxes, markNumbers } from "./answers.js";
 
 /** @param {HTMLFormElement} form */
 export function markQuestion(form) {
@@ -18,7 +18,7 @@ export function markQuestion(form) {
   };
   form.onsubmit = (event) => {
     event.preventDefault();
-    const name = form.dataset.key ? replyToNumbers(form) : new FormData(form).get("choice");
+    const name = form.dataset.key ? markNumbers(form)?.reply : new FormData(form).get("choice");
     showReply(name ?? "blank");
     form.classList.toggle("ticked", Boolean(form.querySelector(".right:not([hidden])")));
   };

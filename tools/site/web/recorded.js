@@ -2,7 +2,8 @@
 
 import { load } from "./files.js";
 
-const NO_PICTURE = "This picture could not be loaded. Check the network, and move again.";
+const NO_PICTURE =
+  "This picture could not be loaded. Check the network and move again, or reload the page.";
 
 /** Answer each move with a frame, as the kernel would. A file holds the sweep of the first control,
  * and is named by the positions of the others. @param {Model} model @param {string} folder */

@@ -6,7 +6,7 @@ import { load, onSite } from "./files.js";
 /** @typedef {{url: string, title: string, within: string, text: string, names: string[], book: boolean}} Entry */
 
 const MOST_RESULTS = 40;
-const NO_INDEX = "The index could not be loaded. Check the network, and try again.";
+const NO_INDEX = "The index could not be loaded. Check the network, or reload the page.";
 /** @type {Record<string, string>} */
 const SHORT_FOR = {
   eq: "equation",
@@ -69,7 +69,7 @@ export function offerSearch(form) {
   const [count, list] = document.querySelectorAll("#search-count, #search-results");
   async function search() {
     /** @type {Entry[]} */
-    const entries = await load(onSite("_static/search.js"), NO_INDEX);
+    const entries = await load(form.dataset.index ?? "", NO_INDEX);
     const query = spaced(box.value);
     const found = (query.trim() ? entries : [])
       .map((entry) => ({ entry, score: relevance(entry, query) }))

@@ -1,42 +1,62 @@
-// What the site keeps in a reader's browser, and what it sends to Python.
+// What the site stores in a reader's browser, and what it exchanges with Python.
 
-/** docs/site.md describes this format. To change it, raise the version and convert the old one. */
-interface Memory {
-  version: 1;
-  /** Where the reader last was. */
-  place?: { chapter: string; section: string; title: string };
-  /** By chapter, and then by the id of an element of its page. */
-  chapters: Record<string, Record<string, Work>>;
-}
-
+/** The work in one cell, form or explorer. Each property is a record of its own in the storage.
+ * docs/site.md describes the format. To change it, raise the version and migrate the old one. */
 interface Work {
+  /** Whether the task counts as done in the contents. */
   done?: boolean;
-  /** Of a form: each field's text, or whether it is ticked; and whether it was then marked. */
-  fields?: (string | boolean)[];
+  /** Of a form: each field's text, or whether it is ticked. The fields are numbered from 0. */
+  [field: `field-${number}`]: string | boolean | undefined;
+  /** Of a form: whether it has been checked since it was last edited. */
   marked?: boolean;
-  /** Of a cell: its code, what it last printed, and whether the code has changed since. */
+  /** Of a cell that the reader has edited: its code, and the result of its last run. */
   code?: string;
-  output?: string;
-  stale?: boolean;
-  /** Of an explorer: where its controls are, and a description of those controls. */
-  values?: Values;
-  controls?: string;
+  result?: Result;
+  /** Of an explorer: the values of its controls, and a description of those controls. */
+  explorer?: { values: Values; controls: string };
 }
 
-/** `Piece` in python/runner.py. */
+/** Where the reader last was. */
+interface Place {
+  chapter: string;
+  section: string;
+  title: string;
+}
+
+/** A part of a cell's output, or one of its verdicts. `exercise` names the exercise checked. */
+interface Part {
+  kind: "printed" | "correct" | "wrong" | "blank" | "error";
+  text: string;
+  exercise?: string;
+}
+
+interface Result {
+  output: Part[];
+  verdicts: Part[];
+  /** By cell id, a hash of the code that gave this result. It is stale once any of them differs. */
+  sources: Record<string, string>;
+}
+
+/** `Piece` in python/runner.py, with the id of its cell if it can be edited. */
 interface Piece {
+  id?: string;
   given: string;
   code: string;
   place: string;
 }
 
-/** A message from python/worker.js. A run ends with an `error`, which may be empty, or a `failure`. */
-interface News {
+/** What `run` in python/runner.py returns. `needs` has the indices of the earlier pieces it ran. */
+interface Outcome {
+  verdicts: Part[];
+  needs: number[];
+}
+
+/** A message from python/worker.js. A run ends with an `outcome`, or with a `failure` of Python. */
+interface WorkerMessage {
   loaded?: number;
   total?: number;
   running?: true;
-  printed?: string;
-  uses?: string;
-  error?: string;
+  output?: Part;
+  outcome?: Outcome;
   failure?: string;
 }

@@ -5,20 +5,22 @@ export function followTheme() {
   const { dataset } = document.documentElement;
   if (!dataset.theme) return; // the slides and the handouts are always light
   const system = matchMedia("(prefers-color-scheme: dark)");
-  /** @type {Pick<Storage, "getItem" | "setItem">} */
-  let storage = { getItem: () => null, setItem() {} };
+  /** @type {string | undefined} */
+  let chosen;
   try {
-    storage = localStorage;
-  } catch {} // where it is turned off, a choice lasts as long as the page
+    chosen = localStorage.getItem("theme")?.match(/light|dark/)?.[0];
+  } catch {} // the storage is turned off
   const apply = () => {
-    const chosen = storage.getItem("theme")?.match(/light|dark/)?.[0];
     dataset.theme = chosen ?? (system.matches ? "dark" : "light");
   };
   apply();
   system.onchange = apply;
   addEventListener("click", ({ target }) => {
     if (!(target instanceof Element && target.matches("[name=theme]"))) return;
-    dataset.theme = dataset.theme === "dark" ? "light" : "dark";
-    storage.setItem("theme", dataset.theme);
+    chosen = dataset.theme === "dark" ? "light" : "dark";
+    apply();
+    try {
+      localStorage.setItem("theme", chosen);
+    } catch {} // the storage is full or turned off, so the choice lasts as long as the page
   });
 }

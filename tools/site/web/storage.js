@@ -1,0 +1,214 @@
+// The reader's records in localStorage. Three rules keep work from being lost:
+//
+// 1. Each value that a reader can change is a record of its own, so saving one cannot undo another.
+// 2. Deleting a record stores null. A key that is merely missing, as after the browser's storage was
+//    cleared, therefore removes nothing from an open page.
+// 3. A record that cannot be read is never overwritten, except by Clear.
+
+import { onSite } from "./files.js";
+import { importVersion1, isVersion1Damaged } from "./migration.js";
+import { isValidRecord, parseJson } from "./records.js";
+
+const STORAGE_VERSION = "2";
+/** The keys of a copy of the site that hold no record. */
+const RESERVED_NAMES = ["version", "imported"];
+const STORAGE_WARNINGS = {
+  notSaved:
+    "This browser's storage is full or turned off, so your latest changes are not saved. To keep " +
+    "them, use Download at the end of the chapter before you leave this page.",
+  otherVersion:
+    "This browser holds saved work that this page cannot read, probably from a newer edition. It " +
+    "is left unchanged, so what you do here is not saved. Reload the page, or use Download at the " +
+    "end of the chapter to keep your changes.",
+  damaged:
+    "This page cannot read part of your saved work. That part is left unchanged, so changes to it " +
+    "are not saved. To save them again, use Download and then Clear at the end of the chapter.",
+  damagedVersion1:
+    "This browser holds work from an earlier edition that this page cannot read. It is left " +
+    "unchanged. What you do from now on is saved as usual.",
+};
+
+/** The value of each record, as this page shows it. @type {Map<string, any>} */
+const pageRecords = new Map();
+/** The text of each record when this page last read or wrote it. @type {Map<string, string>} */
+const lastSeen = new Map();
+/** The names of the records that this page has changed but not yet saved. @type {Set<string>} */
+const unsaved = new Set();
+/** The names of the stored records that are not valid. @type {Set<string>} */
+const unreadable = new Set();
+/** @type {((changedElsewhere: string[]) => void)[]} */
+const recordListeners = [];
+/** The start of this copy's keys. It has the site's path, and a path cannot contain a space. */
+let keyPrefix = "";
+/** A warning about the storage as a whole. @type {"" | "notSaved" | "otherVersion"} */
+let storageProblem = "";
+let version1IsDamaged = false;
+
+/** Read the records, and follow the changes that other tabs make to them. */
+export function openStorage() {
+  keyPrefix = `fairlearnbook ${new URL(onSite(""), location.href).pathname} `;
+  try {
+    // The reader is told only until this copy has saved something.
+    version1IsDamaged = !storedNames().includes("version") && isVersion1Damaged();
+  } catch {} // the storage is turned off, which the next call reports
+  refreshRecords();
+  addEventListener("storage", refreshRecords);
+  // A page gets no storage events while it is in the back/forward cache.
+  addEventListener("pageshow", refreshRecords);
+}
+
+/** The names and values of the records whose names start with this text. @param {string} start */
+export function recordsUnder(start) {
+  return [...pageRecords].filter(([name, value]) => name.startsWith(start) && value !== null);
+}
+
+/** @param {string} name */
+export function readRecord(name) {
+  return pageRecords.get(name) ?? undefined;
+}
+
+/** Save those of these values that differ from what the page has. Null deletes a record.
+ * @param {[string, any][]} records */
+export function saveRecords(records) {
+  for (const [name, value] of records) {
+    if (JSON.stringify(value) === JSON.stringify(pageRecords.get(name) ?? null)) continue;
+    pageRecords.set(name, value);
+    unsaved.add(name);
+  }
+  if (unsaved.size) writeUnsaved();
+  notifyListeners([]);
+}
+
+/** Include in the next save the records under this name that the page has and the storage has lost.
+ * @param {string} start */
+export function includeLostRecords(start) {
+  try {
+    const stored = storedTexts();
+    for (const [name] of recordsUnder(start)) if (!stored.has(name)) unsaved.add(name);
+  } catch {} // the storage is turned off, which the save will report
+}
+
+/** Delete the records whose names start with this text, even if they cannot be read. An empty text
+ * also deletes the records of another version. Returns whether the storage accepted the deletion.
+ * @param {string} start */
+export function clearRecords(start) {
+  refreshRecords();
+  if (!start && storageProblem === "otherVersion") {
+    for (const name of storedNames()) localStorage.removeItem(keyPrefix + name);
+    refreshRecords(); // to find the records of version 1, which must be marked as deleted too
+  }
+  const names = [...pageRecords.keys(), ...unreadable].filter((name) => name.startsWith(start));
+  for (const name of names) {
+    pageRecords.set(name, null);
+    unreadable.delete(name);
+    unsaved.add(name);
+  }
+  writeUnsaved();
+  notifyListeners(names);
+  return !storageProblem;
+}
+
+/** Call the listener after every change. It gets the names of the records that the page must show
+ * again, which are none when the reader has just entered the value on this page.
+ * @param {(changedElsewhere: string[]) => void} listener */
+export function onRecordsChange(listener) {
+  recordListeners.push(listener);
+}
+
+/** Take in every record that another tab has written since this page last looked. */
+export function refreshRecords() {
+  /** @type {string[]} */
+  const changed = [];
+  try {
+    for (const [name, text] of storedTexts()) {
+      if (text === lastSeen.get(name)) continue;
+      lastSeen.set(name, text);
+      const value = parseJson(text);
+      if (value === undefined || !isValidRecord(name, value)) {
+        unreadable.add(name);
+        continue;
+      }
+      pageRecords.set(name, value);
+      unreadable.delete(name);
+      unsaved.delete(name);
+      changed.push(name);
+    }
+  } catch {
+    storageProblem = "notSaved";
+  }
+  notifyListeners(changed);
+}
+
+/** The text of each stored record, by name. It is empty if the records have an unknown format. */
+function storedTexts() {
+  /** @type {Map<string, string>} */
+  const texts = new Map();
+  if (holdsOtherVersion()) return texts;
+  for (const [name, value] of Object.entries(importVersion1(`${keyPrefix}imported`))) {
+    texts.set(name, JSON.stringify(value));
+  }
+  for (const name of storedNames()) {
+    const text = localStorage.getItem(keyPrefix + name);
+    if (text !== null && !RESERVED_NAMES.includes(name)) texts.set(name, text);
+  }
+  return texts;
+}
+
+function storedNames() {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(keyPrefix));
+  return keys.map((key) => key.slice(keyPrefix.length));
+}
+
+/** Whether this copy's records have a format that the page does not know. Notes that, if so. */
+function holdsOtherVersion() {
+  const version = localStorage.getItem(`${keyPrefix}version`) ?? STORAGE_VERSION;
+  if (version !== STORAGE_VERSION) storageProblem = "otherVersion";
+  return version !== STORAGE_VERSION;
+}
+
+/** Write each unsaved record. One that does not fit is tried again with the next change. */
+function writeUnsaved() {
+  try {
+    if (holdsOtherVersion()) return;
+    const pending = [...unsaved].filter((name) => !unreadable.has(name));
+    const written = pending.map(writeRecord);
+    storageProblem = written.every(Boolean) ? "" : "notSaved";
+    if (!storageProblem) localStorage.setItem(`${keyPrefix}version`, STORAGE_VERSION);
+  } catch {
+    storageProblem = "notSaved";
+  }
+}
+
+/** Returns whether the storage had room for the record. @param {string} name */
+function writeRecord(name) {
+  const text = JSON.stringify(pageRecords.get(name));
+  try {
+    localStorage.setItem(keyPrefix + name, text);
+  } catch {
+    return false;
+  }
+  lastSeen.set(name, text);
+  unsaved.delete(name);
+  return true;
+}
+
+/** @param {string[]} changedElsewhere */
+function notifyListeners(changedElsewhere) {
+  showStorageWarning();
+  for (const listener of recordListeners) listener(changedElsewhere);
+}
+
+function showStorageWarning() {
+  const { chapter } = document.body.dataset;
+  let text = "";
+  if (storageProblem) {
+    text = STORAGE_WARNINGS[storageProblem];
+  } else if ([...unreadable].some((name) => name.startsWith(`${chapter}/`))) {
+    text = STORAGE_WARNINGS.damaged;
+  } else if (version1IsDamaged) {
+    text = STORAGE_WARNINGS.damagedVersion1;
+  }
+  const warning = /** @type {HTMLElement} */ (document.querySelector(".storage-warning"));
+  warning.hidden = !text;
+  if (warning.textContent !== text) warning.textContent = text; // a screen reader says it once
+}
