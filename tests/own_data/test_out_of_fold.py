@@ -89,6 +89,7 @@ def test_an_effect_reverses_only_if_it_clearly_does_in_every_fold():
         ]
     )
     assert reverses(by_fold, slight=0.03).tolist() == [True, False, False, False, True]
+    assert not reverses(by_fold[:1], slight=0.03).any()
 
 
 @pytest.mark.slow

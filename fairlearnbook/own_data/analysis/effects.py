@@ -57,12 +57,12 @@ def reverses(by_fold: Array, slight: float) -> np.ndarray:
     """Return whether each effect has one sign before the correction and the other sign after it.
 
     ``by_fold`` has the shape (n_folds, n_effects, 2). Every fold must show the same reversal, and
-    both effects must be at least ``slight`` in size in every fold.
+    both effects must be at least ``slight`` in size in every fold. One fold alone is no evidence.
     """
     before, after = by_fold[..., 0], by_fold[..., 1]
     falls = (before >= slight) & (after <= -slight)
     rises = (before <= -slight) & (after >= slight)
-    return np.asarray(falls.all(axis=0) | rises.all(axis=0))
+    return np.asarray((falls.all(axis=0) | rises.all(axis=0)) & (len(by_fold) > 1))
 
 
 def _mean_predictions(fold: Fold, settings: list[tuple[str, Any]], label: Any) -> Array:

@@ -68,7 +68,7 @@ def _why_no_numbers(column: pd.Series) -> str:
         return ""
     return (
         f"Column {column.name!r} held numbers in the fit, but has {str(others.iloc[0])!r} in the "
-        "new rows. Mend or blank such cells."
+        "new rows. Correct or empty such cells."
     )
 
 

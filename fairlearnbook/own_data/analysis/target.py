@@ -103,7 +103,7 @@ def _check_sizes(y: pd.Series, target: Target) -> None:
             f"The target {y.name!r} has only {counts.min()} row(s) of "
             f"{counts.index.tolist()[-1]!r}, too few to fit and test."
         )
-        stray = ("mend them", columns.AS_MISSING, NAME_IT)
+        stray = ("correct them", columns.AS_MISSING, NAME_IT)
         raise ValueError(Message(cause, *stray if target.kind == "classes" else ["add rows"]))
 
 
