@@ -73,6 +73,7 @@ def test_positive_turns_a_target_into_a_decision(y, positive, label, selected):
     [
         (GRADE, {"positive": (30, None)}, "No value of 'y' would be positive"),
         (GRADE, {"positive": (None, None)}, "Every value"),
+        (GRADE.replace(20, np.inf), {}, "'y' has infinite values: inf in"),
         (GRADE, {"positive": (1, 2, 3)}, "must be a range"),
         (WORDS, {"positive": (1, None)}, "has no range"),
         (WORDS, {"positive": ["Gradate"]}, "no value 'Gradate'.*'Graduate'"),
@@ -100,3 +101,10 @@ def test_several_classes_are_predicted_reported_and_repeated_by_the_code(tmp_pat
     exec(analysis.code, by_hand := {"table": analysis.table})
     assert by_hand["fair"].angles_ == pytest.approx(analysis.angles)
     assert b"share of Graduate" in analysis.report(tmp_path / "r.html").read_bytes()
+
+
+def test_a_class_that_only_one_person_has_is_refused():
+    who = np.arange(400) // 4
+    table = TABLE.assign(who=who, hired=TABLE["hired"].mask(who == 7, "pending"))
+    with pytest.raises(ValueError, match="'pending' belong to too few people"):
+        fb.analyse_table(table, target="hired", protected="sex", person="who")

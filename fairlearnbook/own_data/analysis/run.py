@@ -26,6 +26,7 @@ from .protected_features import cost_of_hiding
 from .result import Analysis
 from .rows import FEWEST_IN_A_GROUP, Grouping, as_frame, has_text_names
 from .script import Script
+from .target import check_classes_span_folds
 from .verdict import Verdict
 
 N_FOLDS = 4
@@ -217,9 +218,12 @@ def _assign_folds(problem: Problem, n_folds: int, seed: int) -> pd.Series:
     strata = [name for name, holds_groups in problem.sample.discrete.items() if holds_groups]
     if problem.target.kind != "number":
         strata.insert(0, problem.target.name)
-    return problem.script.take(
+    fold: pd.Series = problem.script.take(
         steps.assign_folds, problem.rows, problem.person, strata=strata, n_folds=n_folds, seed=seed
     )
+    if problem.target.kind == "classes":
+        check_classes_span_folds(problem.rows[problem.target.name], fold)
+    return fold
 
 
 def _fit_returned_model(validation: CrossValidation) -> Fold:

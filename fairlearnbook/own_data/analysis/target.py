@@ -55,6 +55,8 @@ def settle(
     as_amounts, as_classes = name in roles.quantities, name in roles.categories
     if len({isinstance(value, str) for value in y.unique()}) > 1:
         raise ValueError(f"The target {name!r} mixes text with numbers. Write it in one way.")
+    if columns.is_number(y):
+        columns.refuse([columns.why_unusable(y, marked=False)])
     values = classes(y)
     if len(values) == 1:
         raise ValueError(f"The target {name!r} has only the value {values[0]!r}. Choose another.")
@@ -105,6 +107,17 @@ def _check_sizes(y: pd.Series, target: Target) -> None:
         )
         stray = ("correct them", columns.AS_MISSING, NAME_IT)
         raise ValueError(Message(cause, *stray if target.kind == "classes" else ["add rows"]))
+
+
+def check_classes_span_folds(y: pd.Series, fold: pd.Series) -> None:
+    """Raise an error if all of a class's rows are in one fold, whose model would not know it."""
+    n_folds = fold.groupby(y, observed=True).nunique()
+    if n_folds.min() < 2:
+        cause = (
+            f"The rows in which {y.name!r} is {n_folds.idxmin()!r} belong to too few people to fit "
+            "on some and test on others."
+        )
+        raise ValueError(Message(cause, "merge that class with another", NAME_IT))
 
 
 def _as_decision(
