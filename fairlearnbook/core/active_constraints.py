@@ -42,7 +42,8 @@ class ActiveConstraints:
 
     ``directions``, of shape (k, m), has orthonormal columns, and ``contrasts`` is C times it.
     ``shares``, of shape (m,), is the share of each gap to remove: 1, or less on weak evidence.
-    ``W`` replaces the W that was given, from which it differs only by ``_missing_gap``.
+    ``W``, of shape (n, k), is the W to solve for the multipliers with. It is the W that was given,
+    except that a weak predictor's gap has been raised by ``_missing_gap``.
     """
 
     directions: Array
@@ -74,18 +75,18 @@ def select_constraints(
 
     # 2. The contrasts with which the corrected score is still correlated, most significant first.
     while len(shares) < C.shape[1] and np.all(shares == 1):
-        closed = C @ directions
+        constrained = C @ directions
         subtracted = normals @ directions
-        scores = _orthonormal_scores(G, closed, subtracted)
+        scores = _orthonormal_scores(G, constrained, subtracted)
         # The leading score counts most in a prediction, and a joint test would dilute its bias.
-        leading = [_orthonormal_scores(G[:, :1], closed, subtracted)] if G.shape[1] > 1 else []
+        leading = [_orthonormal_scores(G[:, :1], constrained, subtracted)] if G.shape[1] > 1 else []
         direction, z = _most_correlated_direction([scores, *leading], contrasts, person)
         if z <= LEAST_Z:
             break
         direction -= directions @ (directions.T @ direction)
         direction /= np.linalg.norm(direction)
         contrast = C @ direction
-        w = _without_gaps(normals @ direction, closed, subtracted)
+        w = _without_gaps(normals @ direction, constrained, subtracted)
         missing = _missing_gap(w, contrast, scores, person) * contrast
         share = max(
             _share_of_gap(w + missing, contrast, scores, (z - LEAST_Z) / (CONVINCING_Z - LEAST_Z)),
@@ -122,7 +123,8 @@ def evidence_of_prediction(W: Array, C: Array, directions: Array, person: Codes)
     """Return, for each direction v, the evidence that Wv predicts Cv, on a scale from 0 to 1.
 
     The correlation of the two is measured in standard errors. Sampling noise can give the best of k
-    directions about 1 + √k of them. The evidence is 0 up to there, and reaches 1 two further on.
+    directions about 1 + √k of them. The evidence rises linearly from 0 at 1 + √k standard errors to
+    1 at 3 + √k.
     """
     n, k = C.shape
     c = C @ directions
@@ -165,9 +167,9 @@ def _most_correlated_direction(
     Each set of scores, of shape (n, any), gets a χ² test against each of ``contrasts.tests``. For
     independent variables, n times the sum of the squared correlations has one degree of freedom for
     each correlation. The least p-value is multiplied by the number of ``contrasts.tests``
-    (Bonferroni's correction), and converted to standard errors. The sets of scores overlap, so they
-    are not counted. For one score and one binary attribute, the result is simply √n times their
-    correlation.
+    (Bonferroni's correction), and converted to standard errors. The sets of scores overlap, so that
+    correction ignores their number. For one score and one binary attribute, the result is
+    simply √n times their correlation.
     """
     C = contrasts.columns
     n, k = C.shape
@@ -203,14 +205,15 @@ def _missing_gap(w: Array, contrast: Array, scores: Array, person: Codes) -> flo
 
 
 def _share_of_gap(w: Array, contrast: Array, scores: Array, evidence: float) -> float:
-    """Return the share of the gap to remove, to lower the correlation by the share ``evidence``.
+    """Return the fraction of the gap whose removal multiplies the correlation by 1 − evidence.
 
-    The two shares differ, because subtracting w also changes the score's variance. If w is nearly
-    parallel to the score, removing half of the gap just halves the score, at the same correlation.
+    That fraction is not simply ``evidence``, because subtracting w also changes the score's
+    variance. If w is nearly parallel to the score, removing half of the gap just halves the score,
+    and leaves its correlation as it was.
     """
     if evidence >= 1:
         return 1.0
-    score = scores @ (scores.T @ contrast)  # the linear combination that has all of the gap
+    score = scores @ (scores.T @ contrast)  # the projection of the contrast on the scores
     correction = w * (score @ contrast) / (w @ contrast)
 
     def excess_correlation(share: float) -> float:

@@ -24,11 +24,13 @@ def as_vectors(A: ArrayLike, name: str, n_rows: int | None = None) -> Array:
 def _is_rounding_error(A: Array, eps: float) -> Array:
     """Return a mask of shape (k,) that marks the columns which hold only rounding error.
 
-    Such a column has the size of a rounding error, and is negligible beside every column that is
-    kept. A sequence of columns that shrink by moderate steps, such as powers, is therefore kept.
+    The largest entry of such a column lies in ``rounding_error_range``, and is negligible beside
+    that of every column that is kept. A sequence of columns that shrink by moderate steps, such as
+    powers, is therefore kept. ``eps`` is the machine precision of the type that A was given in.
 
     Centring a constant column leaves the same error in every row, in proportion to the constant.
-    That can be far above the other columns' rounding errors, so such a column gets a wider margin.
+    That can be far above the other columns' rounding errors, so a constant column counts as
+    negligible once it is √eps times as large as the next.
     """
     sizes = np.abs(A).max(axis=0)
     smallest, largest = rounding_error_range(eps)
@@ -36,8 +38,8 @@ def _is_rounding_error(A: Array, eps: float) -> Array:
     negligible = np.where(is_constant, np.sqrt(eps), max(rounding(max(A.shape)), A.shape[1] * eps))
     order = np.argsort(sizes)
     smaller, larger = order[:-1], order[1:]
-    below_a_jump = sizes[smaller][sizes[smaller] <= negligible[smaller] * sizes[larger]]
-    limit = below_a_jump[below_a_jump < largest].max(initial=0)
+    negligible_sizes = sizes[smaller][sizes[smaller] <= negligible[smaller] * sizes[larger]]
+    limit = negligible_sizes[negligible_sizes < largest].max(initial=0)
     return np.asarray((smallest < sizes) & (sizes <= limit))
 
 

@@ -195,9 +195,9 @@ def canonical_angles(A: ArrayLike, B: ArrayLike, *, gram: ArrayLike | None = Non
     Our angles ascend, so that their cosines descend as singular values do. Those of SciPy's
     ``subspace_angles`` descend: reverse one list before you compare them.
 
-    Rounding error does not count as a dimension. A column is ignored if its entries are below about
-    1e-10 and negligible beside the other columns, and float32 columns count as dependent if they
-    are so to float32's precision. Otherwise the lengths of the columns do not matter.
+    Rounding error does not count as a dimension. A column is ignored if its entries are below 4e-10
+    (7e-5 for float32) and negligible beside the other columns. Columns of float32 count as
+    dependent if they are so to that precision. Otherwise the lengths of the columns do not matter.
 
     Examples
     --------

@@ -52,7 +52,8 @@ def rounding_error_range(eps: float) -> tuple[float, float]:
     """The smallest and largest size at which a column may be a rounding error, at this precision.
 
     Relative size alone cannot tell a rate of 0.01 beside an amount of 1e14 from an error of 1e-16
-    beside a 1. So a column is suspected only if it has the size that errors have in practice: that
-    left by subtracting equal numbers of up to a million, or by multiplying a few such errors.
+    beside a 1. So a column is suspected only if it has the size that errors have in practice. The
+    upper limit, 4e-10 for float64 and 7e-5 for float32, covers the error from subtracting equal
+    numbers of up to a million or up to several hundred. The lower limit covers products of errors.
     """
-    return eps**4, 1e6 * eps
+    return eps**4, eps**0.6

@@ -11,19 +11,20 @@ from scipy.special import chdtrc
 from ..core.checks import Array, Codes, Labels
 from ..core.contrasts import ROWS_PER_CODE
 
-#: Neighbouring values of a quantity differ far less than two random values do, and neighbouring
-#: codes differ just as much. The values count as codes if the ratio is above this.
-LEAST_ROUGHNESS = 0.5
+#: The roughness is the variance between neighbouring values, divided by that between all values. It
+#: is near 0 for a quantity, and near 1 for codes in a random order.
+MIN_ROUGHNESS = 0.3
 SIGNIFICANCE_LEVEL = 0.001
 
 
 def are_group_codes(s: Labels, X: Array, person: Codes) -> bool:
-    """Return whether the features X, of shape (n, p), jump from each whole number in s to the next.
+    """Return whether s holds whole numbers whose order has little to do with the features X.
 
     It finds the mean of each standardised feature at each value of s. It then compares half the
     mean squared difference between neighbouring means with the variance of all the means, as von
-    Neumann's ratio does. Sampling noise is subtracted from both, and the jumps must be significant.
-    Only one row of each person is used, since a person's rows would pass for a group.
+    Neumann's ratio does. Sampling noise is subtracted from both, and the differences between
+    neighbours must be significant. Only one row of each person is used, because the similar rows
+    of one person would look like a group.
     """
     if s.dtype.kind not in "iuf" or np.any(s % 1):
         return False
@@ -43,12 +44,14 @@ def are_group_codes(s: Labels, X: Array, person: Codes) -> bool:
     within = (np.sum(features**2, axis=0) - between) / (len(rows) - len(sizes))
     variance_of_means = (between - within * (len(sizes) - 1)) / len(rows)
 
-    # Disjoint pairs of neighbours give independent differences. If neighbours do not differ, each
-    # feature's weighted sum of squares is at most χ², since its variance is at most 1.
-    first = np.arange(0, len(sizes) - 1, 2)
-    weights = 1 / (1 / sizes[first] + 1 / sizes[first + 1])
-    squares = weights @ (means[first + 1] - means[first]) ** 2
-    variance_of_neighbours = (squares - within * len(first)) / (2 * weights.sum())
-    significant = np.any(chdtrc(len(first), squares) * len(squares) < SIGNIFICANCE_LEVEL)
-    rough = variance_of_neighbours.sum() > LEAST_ROUGHNESS * variance_of_means.sum()
+    weights = 1 / (1 / sizes[:-1] + 1 / sizes[1:])
+    squares = weights[:, None] * np.diff(means, axis=0) ** 2
+    variance_of_neighbours = (squares.sum(axis=0) - within * len(weights)) / (2 * weights.sum())
+    rough = variance_of_neighbours.sum() > MIN_ROUGHNESS * variance_of_means.sum()
+
+    # Every second pair of neighbours is disjoint, so its differences are independent. If the true
+    # means are equal, their weighted sum of squares is χ² times the feature's variance, at most 1.
+    disjoint = squares[::2]
+    p_values = chdtrc(len(disjoint), disjoint.sum(axis=0))
+    significant = np.any(p_values * len(p_values) < SIGNIFICANCE_LEVEL)
     return bool(significant and rough)

@@ -44,6 +44,7 @@ class Training:
     attributes: list[Attribute]
     conditions: dict[str, Mask]
     person: Codes
+    discrete_target: bool
 
     @property
     def named_attributes(self) -> Attributes:

@@ -170,7 +170,12 @@ class FairModel(BaseEstimator):
         conditions = row_sets(self._y, self.criterion, self.pos_label)
         kind = np.unique(self._y), is_classifier(self)
         self._task = Task(*kind, self.criterion, self.pos_label, groups, self.equalise)
-        return Training(X, self._y, attributes, conditions, people)
+        self._discrete_target = self._holds_classes(X, people)
+        return Training(X, self._y, attributes, conditions, people, self._discrete_target)
+
+    def _holds_classes(self, X: Array, person: Codes) -> bool:
+        """Return whether each value of the target is a class, with a slice of its own."""
+        return is_discrete(self._y)
 
     def _read_attributes_and_people(
         self, X: Array, S: Any, person: Any

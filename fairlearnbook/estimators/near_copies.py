@@ -53,8 +53,8 @@ def near_copies(rows: pd.DataFrame) -> pd.Series:
     columns = [_Column.of(column) for _, column in rows.items()]
     rare = _rare_rows(columns)
     first = np.arange(len(rows))
-    equal_rows = pd.Series(rare).groupby([column.low[rare] for column in columns])
-    first[rare] = equal_rows.transform("first")
+    by_value = pd.Series(rare).groupby([column.low[rare] for column in columns])
+    first[rare] = by_value.transform("first")
 
     # Search for near copies among the distinct rows. Exact copies in uneven numbers, as in a
     # bootstrap sample, would make different people look like each other's copies.
@@ -66,16 +66,21 @@ def near_copies(rows: pd.DataFrame) -> pd.Series:
     return pd.Series(pd.factorize(labels)[0], rows.index)
 
 
-def exact_copies(X: Array) -> Codes:
-    """Label the rows of a matrix as ``near_copies`` does, but only equal rows share a label."""
+def equal_rows(X: Array) -> Codes:
+    """Return a label for each row of a matrix, shared by equal rows."""
     rows = np.ascontiguousarray(X).view(np.dtype((np.void, X.itemsize * X.shape[1])))[:, 0]
-    _, first, labels = np.unique(rows, return_index=True, return_inverse=True)
-    if len(first) == len(X):
-        return np.arange(len(X))
+    return np.unique(rows, return_inverse=True)[1]
+
+
+def exact_copies(X: Array, equal: Codes) -> Codes:
+    """Label the rows as ``near_copies`` does, but join only rows that ``equal_rows`` has joined."""
+    n = len(X)
+    if equal.max() + 1 == n:
+        return equal
     rare = _rare_rows([_Column.of(pd.Series(column)) for column in X.T])
-    representative = np.arange(len(X))
-    representative[rare] = first[labels[rare]]
-    return np.unique(representative, return_inverse=True)[1]
+    labels = n + np.arange(n)
+    labels[rare] = equal[rare]
+    return np.unique(labels, return_inverse=True)[1]
 
 
 @dataclass(frozen=True)

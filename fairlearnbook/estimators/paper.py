@@ -25,7 +25,8 @@ class PaperModel(FairModel):
     n_components : int or "auto"
         d, the dimension of the predictive subspace 𝓖 and of 𝓜. A target with H classes allows at
         most H − 1. "auto" takes as many directions as the features can tell the classes apart in,
-        and one for a continuous target. It is the transformer's default; the others' is 1.
+        and one for a continuous target. It is the default of ``FairKernelTransformer``. The other
+        estimators' default is 1.
     n_protected_components : int, list of int or None
         m, for all attributes or for each. None takes all that X can predict. On the training rows
         that means the informative directions of groups, and at most one of a quantity.

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 
 import numpy as np
 
 from .._solvers.problem import Problem, Variable
-from ..core.checks import Array, Codes, Labels, Mask, check_choice, check_directions
+from ..core.checks import Array, Codes, Mask, check_choice, check_directions
 from ..core.constraints import CONSTRAINTS
 from ..core.contrasts import attribute_columns, standardised, trends
 from ..core.criteria import ALL_ROWS, centred_columns, on_rows
-from ..core.sdr import is_discrete, slice_labels
+from ..core.sdr import slice_labels
 from ..core.subspaces import orthonormal_basis
 from .inputs import TARGET, Attribute, Training, check_groups, per_attribute
 
@@ -29,9 +30,9 @@ class Reduction:
     def problem(self, data: Training) -> Problem:
         check_choice(self.constraint, "constraint", CONSTRAINTS)
         check_choice(self.geometry, "geometry", ("rkhs", "data"))
-        ranks = slice_labels(data.y, self.n_slices)
+        ranks = slice_labels(data.y, self.n_slices, discrete=data.discrete_target)
         check_groups(ranks, TARGET)
-        target = self._target(data.y, ranks)
+        target = self._target(data, ranks)
         counts = per_attribute(
             self.n_protected_components, len(data.attributes), "n_protected_components"
         )
@@ -51,15 +52,19 @@ class Reduction:
             geometry=self.geometry,
         )
 
-    def _target(self, y: Labels, ranks: Codes) -> Variable:
+    def _target(self, data: Training, ranks: Codes) -> Variable:
         """Return the target, whose rows lie in the slices ``ranks``."""
         n_slices = int(ranks.max()) + 1
-        automatic = isinstance(self.n_components, str)
-        if isinstance(self.n_components, str):
-            check_choice(self.n_components, "n_components, unless it is a number,", ["auto"])
-            count = n_slices - 1 if is_discrete(y) else 1
-        else:
+        automatic = isinstance(self.n_components, str) and self.n_components == "auto"
+        if automatic:
+            count = n_slices - 1 if data.discrete_target else 1
+        elif isinstance(self.n_components, Integral):
             count = self.n_components
+        else:
+            raise ValueError(
+                f"n_components must be a whole number or 'auto'; got {self.n_components!r}."
+            )
+        quantity = None if data.discrete_target else standardised(centred_columns(data.y, False))
         check_directions(count, "n_components", n_slices, TARGET)
         return Variable(
             TARGET,
@@ -68,7 +73,7 @@ class Reduction:
             count,
             only_informative=automatic,
             at_least=1,
-            quantity=None if is_discrete(y) else standardised(centred_columns(y, False)),
+            quantity=quantity,
         )
 
     def _protected(self, a: Attribute, m: int | None, condition: str, rows: Mask) -> Variable:

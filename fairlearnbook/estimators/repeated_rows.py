@@ -1,68 +1,124 @@
 """Find training rows that repeat the same observation, so that they are left out together.
 
 Leave-one-out predictions stand in for test data only if no copy of the row stays in the training
-set. Copies arise from resampling, oversampling, joins and repeated measurements. Left ungrouped,
-they reward a model that memorises its rows, and they make sampling noise look significant.
+set. Copies arise from resampling, oversampling, joins and repeated measurements. If they are not
+left out together, they reward a model that memorises its rows, and they make sampling noise look
+significant.
 
-Rows can also be equal by coincidence, as in a table of a few discrete features. New rows then
-coincide with them too, so those must not be grouped. Two things tell the cases apart. Copies have
-feature values that would be improbable twice, and they also agree in the target or an attribute.
+Rows can also be equal by coincidence, as in a table of a few discrete features. Test rows then
+coincide with them too, so those must be left out one at a time. Similar rows therefore count as
+copies only in two cases:
+
+1. Their features are so unusual that two people would hardly share them, and they mostly agree in
+   the target or in an attribute.
+2. Their features are equal or nearly so, and they agree in the target and in every attribute.
 """
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from sklearn.metrics import euclidean_distances
+from sklearn.neighbors import radius_neighbors_graph
+from sklearn.preprocessing import StandardScaler
 
 from ..core.checks import Array, Codes, Labels
 from ..core.sdr import is_discrete
-from .near_copies import exact_copies, near_copies
+from .near_copies import equal_rows, exact_copies, near_copies
 
 #: In a larger table the search for near copies would take longer than the fit, so only exact copies
 #: are found there.
-MOST_ROWS_TO_SEARCH, MOST_COLUMNS_TO_SEARCH = 5000, 1000
-#: Copies are grouped if they make up at least this share of the rows. Fewer do little harm.
-LEAST_SHARE = 0.05
-#: Copies agree in a variable if its variance among them is below this share of its total variance.
-MOST_VARIANCE = 0.1
+MAX_ROWS_TO_SEARCH, MAX_COLUMNS_TO_SEARCH = 5000, 1000
+#: Copies are merged if they make up at least this share of the rows. Fewer do little harm.
+MIN_SHARE_OF_COPIES = 0.05
+#: The largest ``_variance_ratio`` at which similar rows agree in a variable, in cases 1 and 2.
+MAX_RATIO_IF_UNUSUAL, MAX_RATIO_IF_COMMON = 0.5, 0.25
+#: A few clusters are the structure of the population, and not people with many rows each.
+MIN_CLUSTERS = 50
+#: A cluster is tight if the nearest row outside it is this many times as far as any row inside.
+MIN_SEPARATION = 4
+N_SAMPLED_ROWS = 100
 
 
 def group_repeated_rows(X: Array, variables: list[Labels], person: Codes) -> Codes:
-    """Return ``person``, of shape (n,), with the groups merged that hold copies of one row.
+    """Return new ``person`` labels, of shape (n,), in which copies of a row have the same label.
 
     ``variables`` holds the target and the protected attributes, each of shape (n,).
     """
     n, p = X.shape
-    if n <= MOST_ROWS_TO_SEARCH and p <= MOST_COLUMNS_TO_SEARCH:
-        copies = near_copies(pd.DataFrame(X)).to_numpy()
+    equal = equal_rows(X)
+    if n <= MAX_ROWS_TO_SEARCH and p <= MAX_COLUMNS_TO_SEARCH:
+        unusual = near_copies(pd.DataFrame(X)).to_numpy()
+        clusters = _tight_clusters(X, equal)
     else:
-        copies = exact_copies(X)
-    links = coo_array((np.ones(n), (person, n + copies)), shape=(2 * n, 2 * n))
-    components = connected_components(links, directed=False)[1][person]
-    merged = np.unique(components, return_inverse=True)[1]
+        unusual = exact_copies(X, equal)
+        clusters = equal
 
-    n_groups = merged.max() + 1
+    merged = person
+    if any(_variance_ratio(values, unusual) < MAX_RATIO_IF_UNUSUAL for values in variables):
+        merged = _merge(merged, unusual)
+    if clusters.max() + 1 >= MIN_CLUSTERS and all(
+        _variance_ratio(values, clusters) < MAX_RATIO_IF_COMMON for values in variables
+    ):
+        merged = _merge(merged, clusters)
+
     n_before = person.max() + 1
-    if n_groups < 2 or n_before - n_groups < LEAST_SHARE * n_before:
-        return person
-    agree = any(_variance_ratio(values, copies) < MOST_VARIANCE for values in variables)
-    return merged if agree else person
+    n_after = merged.max() + 1
+    return merged if 2 <= n_after <= (1 - MIN_SHARE_OF_COPIES) * n_before else person
 
 
-def _variance_ratio(values: Labels, groups: Codes) -> float:
-    """Return the pooled variance within the groups, divided by the total variance.
+def _tight_clusters(X: Array, equal: Codes) -> Codes:
+    """Return a label for each row, shared by rows that are far closer to each other than to others.
 
-    For labels, the variance is that of their indicators. A constant variable gives 1.
+    ``equal`` labels the equal rows. For a sample of the distinct rows, it finds the largest jump in
+    the sorted distances to their neighbours. If the typical jump is large, rows are linked when
+    their distance is below it. Unlike ``near_copies``, this allows any number of rows in a cluster.
+    """
+    distinct = X[np.unique(equal, return_index=True)[1]]
+    if len(distinct) < 2 * MIN_CLUSTERS:
+        return equal
+    points = StandardScaler().fit_transform(distinct)
+    sample = np.linspace(0, len(points) - 1, N_SAMPLED_ROWS).astype(int)
+    distances = np.sort(euclidean_distances(points[sample], points), axis=1)
+    # Column 0 is the row itself. The floor is the accuracy of these distances.
+    distances = np.maximum(distances[:, 1 : len(points) // MIN_CLUSTERS + 2], 1e-6)
+    jumps = distances[:, 1:] / distances[:, :-1]
+    if np.median(jumps.max(axis=1)) < MIN_SEPARATION:
+        return equal
+    last_inside = jumps.argmax(axis=1)
+    inside, outside = (distances[np.arange(len(sample)), last_inside + k] for k in (0, 1))
+    links = radius_neighbors_graph(points, np.median(np.sqrt(inside * outside)))
+    return np.asarray(connected_components(links, directed=False)[1][equal])
+
+
+def _merge(first: Codes, second: Codes) -> Codes:
+    """Return labels such that rows which share a label in either argument share one."""
+    n = len(first)
+    links = coo_array((np.ones(n), (first, n + second)), shape=(2 * n, 2 * n))
+    components = connected_components(links, directed=False)[1][first]
+    return np.unique(components, return_inverse=True)[1]
+
+
+def _variance_ratio(values: Labels, clusters: Codes) -> float:
+    """Return the pooled variance within the clusters, divided by the total variance.
+
+    For labels, the variance is that of their indicators. The result is 1 if the variable gives no
+    evidence of copies: if it is constant, if no cluster has two rows, or if the clusters are little
+    more than the variable's own classes.
     """
     n = len(values)
-    sizes = np.bincount(groups)
+    sizes = np.bincount(clusters)
+    if len(sizes) == n:
+        return 1.0
     if is_discrete(values):
         codes = pd.factorize(values)[0]
-        cells, counts = np.unique(groups * n + codes, return_counts=True)
+        if len(sizes) < 2 * (codes.max() + 1):
+            return 1.0
+        cells, counts = np.unique(clusters * n + codes, return_counts=True)
         within = n - np.sum(counts**2 / sizes[cells // n])
         total = n - np.sum(np.bincount(codes) ** 2) / n
     else:
         scaled = values / np.abs(values).max()
-        within = np.sum((scaled - (np.bincount(groups, scaled) / sizes)[groups]) ** 2)
+        within = np.sum((scaled - (np.bincount(clusters, scaled) / sizes)[clusters]) ** 2)
         total = np.sum((scaled - scaled.mean()) ** 2)
     return float(within / (n - len(sizes)) / (total / (n - 1))) if total > 0 else 1.0

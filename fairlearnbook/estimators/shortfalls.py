@@ -14,7 +14,6 @@ import pandas as pd
 from .._solvers.solution import Solution
 from ..core.criteria import centred_columns, on_rows
 from ..core.messages import Message, Remedy
-from ..core.sdr import is_discrete
 from ..core.subspaces import orthonormal_basis
 from ..core.tolerances import NO_TURN
 from . import leaks
@@ -76,7 +75,7 @@ class Verdict:
 
     def _about_data(self) -> Iterator[str]:
         data = self.data
-        target = orthonormal_basis(centred_columns(data.y, is_discrete(data.y)))
+        target = orthonormal_basis(centred_columns(data.y, data.discrete_target))
         for attribute in data.attributes:
             s = orthonormal_basis(centred_columns(attribute.values, attribute.discrete))
             if np.sum((s.T @ target) ** 2) > NEAR_COPY * target.shape[1]:

@@ -7,8 +7,8 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from .._solvers.solution import Solution
-from ..core.checks import Array, Labels
-from ..core.sdr import is_discrete
+from ..core.checks import Array, Codes, Labels
+from .group_codes import are_group_codes
 from .outputs import Output, least_squares
 from .paper import PaperModel
 
@@ -57,8 +57,13 @@ class FairKernelTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, P
     def _output_for(self, solution: Solution) -> Output:
         return least_squares(solution, self._y)
 
+    def _holds_classes(self, X: Array, person: Codes) -> bool:
+        if super()._holds_classes(X, person):
+            return True
+        return self.fair_on == "left_out" and are_group_codes(self._y, X, person)
+
     def _names_classes(self) -> bool:
-        return is_discrete(self._y)
+        return self._discrete_target
 
     def _predictions(self, features: Array) -> dict[str, Labels]:
         """Classes go by Fisher's discriminant, which is what SDR is with a slice for each."""

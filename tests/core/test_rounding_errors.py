@@ -45,3 +45,9 @@ def test_the_powers_of_a_year_keep_all_their_dimensions(scale):
 @pytest.mark.parametrize("scale", [1e-20, 1e-200, 1e20])
 def test_columns_that_are_all_tiny_or_all_huge_are_kept(scale):
     assert_allclose(fb.canonical_angles(scale * np.eye(3, 2), [0, 1, 0]), [0], atol=1e-15)
+
+
+def test_a_float32_column_of_ordinary_size_is_kept_beside_a_huge_one():
+    a, b = rng.normal(size=(2, 100))
+    A = np.column_stack([1e6 * a, 0.01 * b]).astype(np.float32)
+    assert_allclose(fb.canonical_angles(A, b), [0], atol=1e-6)

@@ -31,6 +31,15 @@ def test_thirty_integer_codes_give_the_model_of_the_same_labels_as_text(cls, dty
     assert correlation_ratio(predictions[0], code[3000:]) < 0.15
 
 
+def test_codes_are_recognised_if_they_shift_only_one_feature():
+    recognised = 0
+    for rng in map(np.random.default_rng, range(100)):
+        code, X = rng.integers(30, size=600), rng.normal(size=(600, 6))
+        X[:, 0] += rng.normal(size=30)[code]
+        recognised += are_group_codes(code, X, np.arange(600))
+    assert recognised >= 98
+
+
 def test_the_user_can_still_say_that_the_numbers_are_a_quantity():
     X, y, code = regions(8000)
     model = fb.FairRidgeRegressor(n_landmarks=150, discrete_sensitive=False)

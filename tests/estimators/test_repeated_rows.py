@@ -7,7 +7,7 @@ from sklearn.metrics import log_loss
 from support import biased
 
 import fairlearnbook as fb
-from fairlearnbook.estimators.repeated_rows import MOST_ROWS_TO_SEARCH, group_repeated_rows
+from fairlearnbook.estimators.repeated_rows import MAX_ROWS_TO_SEARCH, group_repeated_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::fairlearnbook.FairnessWarning")
 each_classifier = pytest.mark.parametrize("cls", [fb.FairGPClassifier, fb.FairRidgeClassifier])
@@ -67,8 +67,39 @@ def test_adults_own_rows_are_not_grouped_even_if_the_attribute_is_a_feature(adul
     assert n_groups(X, y, male) == n_groups(X.assign(male=male), y, male) == 3000
 
 
+def test_copies_of_rows_of_discrete_features_are_grouped():
+    """Five ratings from 1 to 5 also coincide by chance, but then y and s do not agree."""
+    (X, _, s), _ = biased(400, 5)
+    X = np.digitize(X, [-1, -0.3, 0.4, 1.2])
+    y = X[:, 0] + np.random.default_rng(1).normal(size=400)
+    rows = np.tile(np.arange(400), 2)
+    assert n_groups(X, y, s) == 400
+    assert n_groups(X[rows], y[rows], s[rows]) == len(np.unique(X, axis=0)) < 400
+
+
+@pytest.mark.parametrize("rows_each", [3, 14, 45])
+def test_any_number_of_near_copies_is_grouped(rows_each):
+    (X, y, s), _ = biased(100, 5)
+    rows = np.repeat(np.arange(100), rows_each)
+    jitter = 0.01 * np.random.default_rng(1).normal(size=(len(rows), 5))
+    assert n_groups(X[rows] + jitter, y[rows], s[rows]) == 100
+
+
+def test_one_row_that_a_join_repeated_is_grouped():
+    (X, y, s), _ = biased(300, 5)
+    rows = np.r_[:300, [0] * 200]
+    assert n_groups(X[rows], y[rows], s[rows]) == 300
+
+
+def test_many_well_separated_classes_are_not_taken_for_people():
+    rng = np.random.default_rng(0)
+    y = np.repeat(np.arange(80), 8)
+    X = rng.normal(size=(80, 10))[y] + 0.05 * rng.normal(size=(640, 10))
+    assert n_groups(X, y.astype(str), rng.integers(2, size=640)) == 640
+
+
 def test_copies_are_found_in_a_large_table():
-    (X, y, s), _ = biased(MOST_ROWS_TO_SEARCH, 4)
+    (X, y, s), _ = biased(MAX_ROWS_TO_SEARCH, 4)
     rows = np.tile(np.arange(len(X)), 2)
     assert n_groups(X[rows], y[rows], s[rows]) == len(X)
 

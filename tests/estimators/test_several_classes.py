@@ -65,9 +65,20 @@ def test_a_binary_or_continuous_target_gets_one_feature():
         assert features.shape[1] == 1
 
 
-def test_any_other_word_for_n_components_is_an_error():
-    with pytest.raises(ValueError, match=r"n_components.*'auto'"):
-        fb.FairKernelTransformer(n_components="all").fit(X, y, sensitive_features=S)
+def test_many_classes_that_are_coded_as_integers_are_classes_and_a_count_is_not():
+    rng = np.random.default_rng(0)
+    y, s = rng.integers(12, size=900), rng.integers(2, size=900)
+    X = rng.normal(size=(900, 12)) + 4 * np.eye(12)[y]
+    transformer = fb.FairKernelTransformer()
+    assert transformer.fit_transform(X, y, sensitive_features=s).shape[1] == 11
+    count = np.round(3 * X[:, 0]).astype(int)
+    assert transformer.fit_transform(X, count, sensitive_features=s).shape[1] == 1
+
+
+@pytest.mark.parametrize("value", ["all", None, 1.5])
+def test_any_other_value_of_n_components_is_an_error(value):
+    with pytest.raises(ValueError, match="n_components must be a whole number or 'auto'"):
+        fb.FairKernelTransformer(n_components=value).fit(X, y, sensitive_features=S)
 
 
 def advice_in(call):
