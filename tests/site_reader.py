@@ -75,14 +75,21 @@ def wait_for_layout(page):
         settle(page)
 
 
-def work_through_chapter_3(page):
-    """Four of its eight tasks are done, one is wrong, and one is half typed."""
+def work_through_chapter_3(page, run_in=None):
+    """Four of its eight tasks are done, one is wrong, and one is half typed.
+
+    ``run_in`` is another tab, in which to press Run on the code that was typed in ``page``.
+    """
     page.locator(".flb [name=allowed]").first.press("End")
     expect(page.locator(".flb").first).to_contain_text("ε: 0.000")
     answer(page.locator("#answer-clipped_angles"), "20°", "36,9", "369/10")
     page.locator("form.words textarea").first.fill(WORDS)
     page.get_by_label("I have done this").first.check()
-    run_cell(page.locator("#answer-model_basis"), solutions(cells(NOTEBOOKS[3]))[1])
+    solution = solutions(cells(NOTEBOOKS[3]))[1]
+    page.locator("#answer-model_basis").get_by_role("textbox").fill(solution)
+    cell = (run_in or page).locator("#answer-model_basis")
+    expect(cell.get_by_role("textbox")).to_have_value(solution)
+    run_cell(cell)
     page.locator("#answer-turn_vector").get_by_role("textbox").fill("def turn(f, g")
     page.locator("#question-1 input").nth(2).check()
     page.locator("#question-1").get_by_role("button", name="Check").click()

@@ -83,7 +83,7 @@ def test_a_second_tab_shows_newer_work_and_running_or_ticking_there_loses_nothin
     first, second = new_tab(), new_tab()
     for page in first, second:
         open_chapter(page, site, "03")
-    work_through_chapter_3(first)
+    work_through_chapter_3(first, run_in=second)
     check_that_chapter_3_is_as_it_was_left(second)
     assert run_cell(second.locator("#answer-model_basis")).startswith("✓ Correct")
     tick(second).uncheck()
@@ -167,8 +167,10 @@ def test_after_the_storage_is_cleared_the_page_keeps_its_work_to_download(new_ta
     proof(page).fill("My proof")
     page.locator(".editor textarea").first.fill("my_code = 1")
     store(other, site, {})
+    is_stored = "Object.values(localStorage).join().includes('my_code')"
+    other.wait_for_function(f"() => {is_stored}")
     other.evaluate("() => localStorage.clear()")
-    page.wait_for_function(f"() => !localStorage['{PREFIX}version']")
+    page.wait_for_function(f"() => !{is_stored}")
     text = downloaded_text(page, tmp_path)
     assert "My proof" in text
     assert "my_code = 1" in text
@@ -229,6 +231,8 @@ def test_text_in_a_box_that_is_no_number_is_no_code_in_the_notebook(page, site, 
 def test_a_matrix_that_was_typed_in_an_explorer_is_downloaded(tab, site, tmp_path):
     open_chapter(tab, site, "02")
     tab.locator(".exercise [aria-label='B, row 1, column 1']").fill("17/4")
+    # An explorer reports its values only after a short pause in the typing.
+    tab.wait_for_function("() => Object.values(localStorage).join().includes('4.25')")
     assert "B: columns [[4.25," in downloaded_text(tab, tmp_path)
 
 
