@@ -9,8 +9,8 @@ Rows can also be equal by coincidence, as in a table of a few discrete features.
 coincide with them too, so those must be left out one at a time. Similar rows therefore count as
 copies only in two cases:
 
-1. Their features are so unusual that two people would hardly share them, and they mostly agree in
-   the target or in an attribute.
+1. Their features are so unusual that two people would hardly share them, and they agree in the
+   target or in an attribute.
 2. Their features are equal or nearly so, and they agree in the target and in every attribute.
 """
 
@@ -31,8 +31,12 @@ from .near_copies import equal_rows, exact_copies, near_copies
 MAX_ROWS_TO_SEARCH, MAX_COLUMNS_TO_SEARCH = 5000, 1000
 #: Copies are merged if they make up at least this share of the rows. Fewer do little harm.
 MIN_SHARE_OF_COPIES = 0.05
-#: The largest ``_variance_ratio`` at which similar rows agree in a variable, in cases 1 and 2.
-MAX_RATIO_IF_UNUSUAL, MAX_RATIO_IF_COMMON = 0.5, 0.25
+#: Similar rows agree in a variable if its ``_variance_ratio`` is below this. It is 0 for copies,
+#: and about 0.4 to 0.6 for the rows of Adult that are equal by coincidence.
+MAX_VARIANCE_RATIO = 0.25
+#: ``near_copies`` joins unequal rows only on strong evidence from the features. It also joins some
+#: neighbouring people, which does little harm but raises the ratio. So it gets this higher limit.
+MAX_VARIANCE_RATIO_OF_NEAR_COPIES = 0.75
 #: A few clusters are the structure of the population, and not people with many rows each.
 MIN_CLUSTERS = 50
 #: A cluster is tight if the nearest row outside it is this many times as far as any row inside.
@@ -55,10 +59,12 @@ def group_repeated_rows(X: Array, variables: list[Labels], person: Codes) -> Cod
         clusters = equal
 
     merged = person
-    if any(_variance_ratio(values, unusual) < MAX_RATIO_IF_UNUSUAL for values in variables):
+    joins_unequal_rows = _merge(unusual, equal).max() < equal.max()
+    limit = MAX_VARIANCE_RATIO_OF_NEAR_COPIES if joins_unequal_rows else MAX_VARIANCE_RATIO
+    if any(_variance_ratio(values, unusual) < limit for values in variables):
         merged = _merge(merged, unusual)
     if clusters.max() + 1 >= MIN_CLUSTERS and all(
-        _variance_ratio(values, clusters) < MAX_RATIO_IF_COMMON for values in variables
+        _variance_ratio(values, clusters) < MAX_VARIANCE_RATIO for values in variables
     ):
         merged = _merge(merged, clusters)
 

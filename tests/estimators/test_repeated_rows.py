@@ -67,6 +67,27 @@ def test_adults_own_rows_are_not_grouped_even_if_the_attribute_is_a_feature(adul
     assert n_groups(X, y, male) == n_groups(X.assign(male=male), y, male) == 3000
 
 
+def test_the_equal_rows_in_all_of_adult_are_not_grouped(adult):
+    y, sex = adult.y_train.to_numpy(), adult.S_train["sex"].to_numpy(str)
+    assert adult.X_train.duplicated().mean() > 0.15
+    assert n_groups(adult.X_train, y, sex) == len(y)
+
+
+@pytest.mark.parametrize("rows_each", [[3], [1, 2, 3, 4, 5]])
+@pytest.mark.parametrize("seed", range(3))
+def test_noisy_rows_of_one_person_are_grouped_even_if_some_neighbours_are_too(seed, rows_each):
+    rng = np.random.default_rng(seed)
+    s, X = rng.integers(2, size=300), rng.normal(size=(300, 15))
+    X[:, 0] += s
+    y = X[:, :3].sum(axis=1) + 0.7 * rng.normal(size=300)
+    rows = np.repeat(np.arange(300), rng.choice(rows_each, 300))
+    noisy = X[rows] + 0.2 * rng.normal(size=(len(rows), 15))
+    labels = group_repeated_rows(noisy, [y[rows], s[rows]], np.arange(len(rows)))
+    same_person = rows[1:] == rows[:-1]
+    assert np.mean((labels[1:] == labels[:-1])[same_person]) > 0.95
+    assert len(np.unique(labels)) > 100
+
+
 def test_copies_of_rows_of_discrete_features_are_grouped():
     """Five ratings from 1 to 5 also coincide by chance, but then y and s do not agree."""
     (X, _, s), _ = biased(400, 5)
