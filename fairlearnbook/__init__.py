@@ -6,5 +6,5 @@ The mathematics is in ``core``: start at ``core/proposition.py`` and ``core/theo
 
 from ._lazy import exports
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __getattr__, __dir__, __all__ = exports(__name__, __file__)

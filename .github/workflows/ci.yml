@@ -12,7 +12,7 @@ permissions:
 
 jobs:
   ci:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v7
@@ -34,7 +34,7 @@ jobs:
         include:
           - { os: windows-latest, python: "3.11" }
           - { os: macos-latest, python: "3.11" }
-          - { os: ubuntu-latest, python: "3.x" } # the newest release
+          - { os: ubuntu-24.04, python: "3.x" } # the newest release
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
