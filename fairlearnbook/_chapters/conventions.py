@@ -14,6 +14,8 @@ Cell = Mapping[str, Any]
 EXERCISE, ANSWER, KEY, HINT, SOLUTION = "exercise", "answer", "key", "hint", "solution"
 #: Left out of the site and the PDF; and left off a sheet, since it leans on its chapter.
 NOTEBOOK_ONLY, CHAPTER_ONLY = "notebook-only", "chapter-only"
+#: The teacher has confirmed that this cell does not give away an answer.
+SKIP_SEARCH = "skip-answer-search"
 #: Each of these is followed by a name: of an exercise that needs the cell, and of a slide's part.
 SETUP, SLIDE = "setup:", "slide:"
 

@@ -11,11 +11,13 @@ class Section:
     """The cells from one heading to the next, without the heading.
 
     ``number`` is an exercise's, such as "3.1", or empty. The cells are ``numbered``.
+    ``level`` is the number of # signs in the heading.
     """
 
     number: str
     title: str
     cells: list[Cell]
+    level: int = 0
 
 
 def numbered(cells: Sequence[Cell]) -> list[Cell]:
@@ -32,7 +34,7 @@ def split_at_headings(cells: Sequence[Cell]) -> list[Section]:
             start, end = heading.span
             sections[-1].cells.append({**cell, "source": text(cell)[:start]})
             rest = {**cell, "source": text(cell)[end:]}
-            sections.append(Section(heading.number, heading.title, [rest]))
+            sections.append(Section(heading.number, heading.title, [rest], heading.level))
         else:
             sections[-1].cells.append(cell)
     return sections

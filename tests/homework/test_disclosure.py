@@ -22,6 +22,8 @@ LENGTH = (
     "check(Code(lambda rng: (rng.normal(size=2),), np.linalg.norm), length)",
     "def length(v):\n    square = v @ v\n    return np.sqrt(square)",
 )
+BLANK_LENGTH = "def length(v):\n    return ..."
+WORKING_LENGTH = "def length(v):\n    return (v @ v) ** 0.5"
 
 
 def exercise(kind, given, before=(), after=(), solved=True):
@@ -66,6 +68,15 @@ def release(request, tmp_path, capsys):
         (LENGTH, 'def length(v):\n    """The same as np.linalg.norm( v )."""\n    return ...'),
         (LENGTH, "def length(v):\n    return v @ v  # should be np.linalg.norm(v)"),
         (LENGTH, "def length(v):\n    # n = np.hypot(*v)\n    # return n\n    return ..."),
+        (COSINE, "cosine = ...  # 0,866"),
+        (COSINE, "cosine = ...  # 86.6%"),
+        (COSINE, "cosine = ...  # √3/2"),
+        (RANK, "rank = ...  # 2"),
+        (PAIR, "unit = [0.6, ...]  # 0.8"),
+        # in a test of the answer
+        (COSINE, "cosine = ...\nassert abs(cosine - 0.866) < 0.01"),
+        (COSINE, "cosine = ...\nnp.isclose(cosine, 0.866)"),
+        (RANK, "rank = ...\nassert rank == 2"),
         # above the blank
         (COSINE, "cosine = 0.866\ncosine = ..."),
         (COSINE, "mine = 3**0.5 / 2\ncosine = ..."),
@@ -96,6 +107,16 @@ def test_an_answer_in_the_exercise_is_refused_and_its_cell_is_named(release, kin
         (COSINE, "cosine = ...", words("Use a triangle. <!-- 0.866 -->")),
         (COSINE, "cosine = ...", words("```python\ncosine = 0.866\n```")),
         (COSINE, "cosine = ...", words("**Answer:** 0.866")),
+        (COSINE, "cosine = ...", words("(You should get 0.866.)")),
+        (COSINE, "cosine = ...", words("Recall that sin 60° is about 0.87, and use symmetry.")),
+        (COSINE, "cosine = ...", words(r"Solution: $s = \sqrt{3}/2 \approx 0.866$")),
+        (COSINE, "cosine = ...", words(r"Draw $\frac{\sqrt{3}}{2}$ on the axis.")),
+        (RANK, "rank = ...", words("You should get 2.")),
+        (RANK, "rank = ...", words("<details><summary>Show solution</summary>Two.</details>")),
+        (RANK, "rank = ...", words("<details><summary>See the answer</summary>2</details>")),
+        (RANK, "rank = ...\nassert rank == expected", code("expected = 2")),
+        (LENGTH, BLANK_LENGTH, code("def mine(x):\n    return (x @ x) ** 0.5")),
+        (LENGTH, BLANK_LENGTH, code("power = 0.5\nlength = lambda x: (x @ x) ** power")),
         (MEAN, "mean = ...", code("m = y.mean()")),
         (LENGTH, "def length(v):\n    return ...", words("```python\nnp.sqrt(square)\n```")),
     ],
@@ -126,8 +147,40 @@ def test_a_proof_that_is_repeated_in_its_question_is_refused(release):
     ],
 )
 def test_data_and_hints_are_not_mistaken_for_the_answer(release, kind, given):
-    question = words("The matrix is 2 by 2, and sin 60° = 0.866. Give the answer to 2 decimals.")
+    question = words("The matrix is 2 by 2, and sin 30° = 0.5. Give the answer to 2 decimals.")
     assert release(exercise(kind, given, before=[question])) == ""
+
+
+@pytest.mark.parametrize(
+    ("right", "given"),
+    [
+        (3, "n = 3; A = np.eye(n); s = ..."),
+        (2, "s = ...  # 1, 2 or 3"),
+        (1, "s = ...  # 1 for yes, 0 for no"),
+        (0, "s = ...  # a number between 0 and 1"),
+        (90, "s = ...  # in degrees, from 0 to 90"),
+        (0.5, "# a fair coin: P(heads) = 0.5\ns = ..."),
+        (0.5, "s = ...  # a fair coin: P(heads) = 0.5"),
+        (1, "s = ...\nassert s is ... or 0 <= s <= 1"),
+    ],
+)
+def test_a_short_number_may_be_data_a_choice_or_the_end_of_a_range(release, right, given):
+    assert release(exercise((f"check(Value({right}), s)", f"s = {right}"), given)) == ""
+
+
+def test_the_data_of_the_solution_may_contain_a_distinctive_answer(release):
+    median = "check(Value(4.56), s)", "s = np.median(x)"
+    data = code("raw = [7.89, 1.23, 4.56]\nx = np.sort(raw)")
+    assert release(exercise(median, "s = ...", before=[data])) == ""
+
+
+def test_the_tag_that_a_refusal_names_releases_only_its_own_cell(release):
+    fact, tag = "Recall that sin 60° = 0.866.", "skip-answer-search"
+    assert tag in release(exercise(COSINE, "cosine = ...", before=[words(fact)]))
+    assert "cell 4" in release(exercise(COSINE, "cosine = ...  # 0.866", before=[words(fact, tag)]))
+    solved = code(f"cosine = 0.866\n{COSINE[0]}", "exercise", tag)
+    assert "seems to hold your answer" in release([FIRST, HEADING, solved])
+    assert release(exercise(COSINE, "cosine = ...", before=[words(fact, tag)])) == ""
 
 
 @pytest.mark.parametrize("output", [None, "✓ Correct.", "✗ Not yet."])
@@ -165,6 +218,28 @@ def test_a_handout_holds_no_output_from_a_run_with_the_answer(tmp_path, capsys):
     asked = replied(f"cosine = ...\nprint(cosine)\n{COSINE[0]}", "0.8660254\n✓ Correct.")
     assert handout(tmp_path, FIRST, HEADING, asked) == 0
     assert cells(tmp_path / "out" / "mine.ipynb")[-1].outputs == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "given", "cell"),
+    [
+        (COSINE, "cosine = ...", words("So we find 0.866, by Pythagoras.")),
+        (COSINE, "cosine = ...", words("#### Discussion\n\nWe found 0.866.")),
+        (COSINE, "cosine = ...", words("#### Why 0.866?")),
+        (RANK, "rank = ...", words("#### Solution\n\nTwo columns are independent.")),
+        (RANK, "rank = ...", words("### Answer\n\n2")),
+        (LENGTH, BLANK_LENGTH, code(WORKING_LENGTH)),
+        (LENGTH, BLANK_LENGTH, words(f"```python\n{WORKING_LENGTH}\n```")),
+    ],
+)
+def test_an_answer_after_the_solution_is_refused_in_a_handout(tmp_path, capsys, kind, given, cell):
+    assert handout(tmp_path, *exercise(kind, given), cell) == 1
+    assert "cell 5, which begins" in capsys.readouterr().err
+
+
+def test_the_next_exercise_may_use_the_previous_answer(tmp_path):
+    following = words("### 20.2 Next\n\nA vector has the length 0.866.")
+    assert handout(tmp_path, *exercise(COSINE, "cosine = ..."), following) == 0
 
 
 def test_scratch_work_under_an_exercise_of_the_book_is_refused(tmp_path, capsys):

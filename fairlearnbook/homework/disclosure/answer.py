@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from .syntax import RETURN, argument, assignments, calls_of, contains, functions
 
 #: A number within this fraction of the answer gives it away, even if the key is stricter.
 ROUNDING = 0.005
+#: A number with this many significant digits is unlikely to be in a question by chance.
+DISTINCTIVE_DIGITS = 3
 
 
 @dataclass(frozen=True)
@@ -47,8 +50,39 @@ class Answer:
         return accepts(self.key, value) or accepts(rounded, value)
 
     @property
-    def size(self) -> int:
-        return np.size(self.key.right) if isinstance(self.key, Value) else 1
+    def numbers(self) -> list[float]:
+        """The right numbers. There are none if the answer is a function."""
+        right = self.key.right if isinstance(self.key, Value) else []
+        return [float(number) for number in np.ravel(right)]
+
+    @property
+    def distinctive(self) -> list[float]:
+        """The magnitudes of the right numbers that have several significant digits."""
+        return [abs(number) for number in self.numbers if _digits(number) >= DISTINCTIVE_DIGITS]
+
+    def has_part(self, number: float) -> bool:
+        """Return whether a number is one of the right numbers."""
+        tol = self.key.tol if isinstance(self.key, Value) else 0
+        return any(abs(number - right) <= max(tol, ROUNDING * abs(right)) for right in self.numbers)
+
+    def is_distinctly(self, value: float) -> bool:
+        """Return whether a value agrees with a distinctive right number, apart from its sign."""
+        is_near = any(abs(abs(value) - right) <= ROUNDING * right for right in self.distinctive)
+        return is_near and _digits(value) >= DISTINCTIVE_DIGITS
+
+    def is_rounded_to(self, written: Decimal) -> bool:
+        """Return whether a number is a distinctive right number, such as 0.866, or 0.87 for it."""
+        value = abs(float(written))
+        half_unit = 0.5 * 10.0 ** min(0, int(written.as_tuple().exponent))
+        is_rounded = any(abs(value - right) <= half_unit for right in self.distinctive)
+        has_decimals = _digits(value) >= DISTINCTIVE_DIGITS - 1 and not value.is_integer()
+        return self.is_distinctly(value) or (is_rounded and has_decimals)
+
+
+def _digits(number: float) -> int:
+    """Return how many significant digits a number has, ignoring floating-point error."""
+    mantissa = f"{round(abs(number), 12):.9e}".partition("e")[0]
+    return len(mantissa.replace(".", "").rstrip("0"))
 
 
 def answer_to(

@@ -17,8 +17,10 @@ from pathlib import Path
 from typing import Any
 
 from ...exercises.borrowing import names_in
+from ...exercises.checking import check
 from ...exercises.keys import KEYS
 from ...exercises.marking import Code, Value
+from ...exercises.results import CheckResult, redirect_results
 from .. import snippets
 from .syntax import RETURN, assignments, calls_of, names_read, parse
 
@@ -45,10 +47,14 @@ def as_in_jupyter(folder: Path) -> Iterator[None]:
 
 
 def accepts(key: Key, answer: Any) -> bool:
+    """Return whether ``check`` reports that the answer is correct."""
+    results: list[CheckResult] = []
     try:
-        return key.mark(answer).startswith("✓")
+        with redirect_results(results.append):
+            check(key, answer)
     except Exception:  # the key's own functions are a teacher's code too
         return False
+    return results[-1].status == "correct"
 
 
 @dataclass
@@ -77,6 +83,15 @@ class DryRun:
         own = _leading_to(wanted, rest) + checks
         before = [line for cell in earlier for line in parse(cell).body]
         for statement in _leading_to(_inputs_of(own), before) + own:
+            run.execute(statement)
+        return run
+
+    @classmethod
+    def of_definition(cls, definition: ast.stmt, earlier: Sequence[str]) -> "DryRun":
+        """Define one function, after the statements of the ``earlier`` cells that it needs."""
+        run = cls()
+        before = [line for cell in earlier for line in parse(cell).body]
+        for statement in [*_leading_to(_inputs_of([definition]), before), definition]:
             run.execute(statement)
         return run
 

@@ -3,12 +3,13 @@
 import ast
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
-_NUMBER = r"[-−]?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?"
+_NUMBER = r"[-−]?(?:\d+\.?\d*|\.\d+)(?:e-?\d{1,3})?"
 _NUMBER_OR_FRACTION = re.compile(rf"(?<![\w.])({_NUMBER})(?: ?/ ?([1-9]\d*)(?![\d.]\d))?")
 #: Numbers that label something or state a precision, as in "Step 1" and "to 2 decimals".
 _NOT_A_VALUE = re.compile(
@@ -16,6 +17,24 @@ _NOT_A_VALUE = re.compile(
     r" \(?[\d.]+|\d+ (?:decimal|digit|line|mark|point|significant)|^\W*\d+[.)] (?=\D)",
     flags=re.I,
 )
+#: Mathematical notation, in plain text and in TeX, with the Python that it stands for.
+_NOTATION = (
+    (r"\\(?:left|right)|\\[ ,;!]|[$`]", ""),
+    (r"\{([,.])\}", r"\1"),
+    (r"\\%", "%"),
+    (r"\\approx|≈", "="),
+    (r"(?:\\sqrt|√) ?(?:\{([^{}]*)\}|([\d.]+))", r"sqrt(\1\2)"),
+    (r"√", "sqrt"),
+    (r"\\[dt]?frac ?(?:\{([^{}]*)\}|(\d)) ?(?:\{([^{}]*)\}|(\d))", r"((\1\2)/(\3\4))"),
+    (r"\\pi\b|π", "pi"),
+    (r"\\cdot|\\times|[·×]", "*"),
+    (r"(?<=\d)(?=sqrt|pi\b)", "*"),
+    (r"\^", "**"),
+    (r"−", "-"),
+    (r"\b(?:np|numpy|math)\.", ""),
+)
+#: The longest formula that is looked for in a text, counted in numbers, names and signs.
+MAX_TOKENS = 25
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -33,17 +52,60 @@ def numbers_in(words: str) -> list[float]:
     return [float(top.replace("−", "-")) / float(bottom or 1) for top, bottom in found]
 
 
-def final_formula(words: str) -> Any:
-    """Return the value of the arithmetic with which a text ends, or None if there is none."""
-    parts = _NOT_A_VALUE.sub(" ", words).rstrip(". ").split()
-    for start in range(len(parts)):
+def as_python(words: str) -> str:
+    """Return a text with its mathematical notation, such as √3, written as in Python."""
+    for notation, python in _NOTATION:
+        words = re.sub(notation, python, words)
+    return words
+
+
+def readings(words: str) -> Iterator[list[float]]:
+    """Yield the numbers of a text, once for each way in which it can be read.
+
+    A comma may be a decimal point, 50% may stand for 0.5, and a formula may be one number.
+    """
+    for variant in _variants(words):
+        yield numbers_in(variant)
+        yield [value for _, value in formulas_in(variant)]
+
+
+def decimals_in(words: str) -> Iterator[Decimal]:
+    """Yield each number of each reading of a text, with the digits that were written."""
+    for variant in _variants(words):
+        numbers = re.findall(rf"(?<![\w.]){_NUMBER}", _NOT_A_VALUE.sub(" ", variant))
+        yield from map(Decimal, numbers)
+
+
+def _variants(words: str) -> list[str]:
+    plain = as_python(words)
+    with_points = re.sub(r"(?<=\d),(?=\d)", ".", plain)
+    as_shares = re.sub(r"(?<=\d) ?(?:%|per ?cent)", "e-2", with_points)
+    return list(dict.fromkeys([plain, with_points, as_shares]))
+
+
+def formulas_in(words: str) -> Iterator[tuple[str, float]]:
+    """Yield each longest run of arithmetic in a text, such as sqrt(3)/2, with its value."""
+    names = "|".join([*_FUNCTIONS.split(), "pi"])
+    token = rf"(?<![\w.])(?:\d+\.\d+|\.?\d+)(?:e-?\d+)?|\b(?:{names})\b|\*\*|[-+*/()]"
+    for run in re.finditer(rf"(?:(?:{token}) *)+", _NOT_A_VALUE.sub(" ", as_python(words))):
+        tokens = re.findall(token, run[0])
+        while tokens:
+            length, value = _leading_formula(tokens[:MAX_TOKENS])
+            if length:
+                yield "".join(tokens[:length]), value
+            del tokens[: length or 1]
+
+
+def _leading_formula(tokens: list[str]) -> tuple[int, float]:
+    """Return the length and the value of the longest formula that the tokens start with."""
+    for length in range(len(tokens), 0, -1):
         try:
-            value = constant_value(ast.parse(" ".join(parts[start:]), mode="eval").body)
+            value = constant_value(ast.parse(" ".join(tokens[:length]), mode="eval").body)
         except SyntaxError:
             continue
-        if value is not None:
-            return value
-    return None
+        if value is not None and np.ndim(value) == 0:
+            return length, float(value)
+    return 0, np.nan
 
 
 def constant_value(expression: ast.expr) -> Any:

@@ -4,33 +4,53 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from textwrap import shorten
 
 from ..._chapters import conventions
 from ..._chapters.blanks import has_dots, is_blank, unsolved_cells
-from ..._chapters.conventions import KEY, SOLUTION, Cell, is_code, tags, text
+from ..._chapters.conventions import KEY, SKIP_SEARCH, SOLUTION, Cell, is_code, tags, text
 from ..._chapters.files import Refusal
-from ..._chapters.sections import split_at_headings
+from ..._chapters.sections import Section, split_at_headings
 from ...exercises.marking import Code
 from . import syntax
 from .answer import Answer, answer_to, is_formula
 from .dry_run import DryRun, as_in_jupyter
-from .numbers import constant_value, final_formula, numbers_in
+from .signs import ANSWER_WORD, in_code, in_prose, labelled_solutions, quoted
 from .syntax import RETURN
 
 #: A solution in words is looked for only if it is too long to occur in a question by chance.
 MIN_SOLUTION_WORDS = 8
-_HTML_COMMENT = re.compile(r"<!--(.*?)-->", flags=re.S)
-_CODE_IN_PROSE = re.compile(r"`+([^`]+)`+")
+_VARIABLE_IN_PROSE = re.compile(r"[`$](\w+)[`$]")
 
 
 def check_handout(cells: Sequence[Cell], folder: Path) -> None:
     """Raise ``Refusal`` if a notebook would give away an answer once its solutions are removed."""
-    for section in split_at_headings(cells):
+    for section in _with_subsections(split_at_headings(cells)):
         # A handout's checks reply at once, so they need their keys.
-        released = [cell for cell in unsolved_cells(section.cells) if KEY not in tags(cell)]
-        check_section(section.cells, released, cells, folder)
+        released = [cell for cell in unsolved_cells(section) if KEY not in tags(cell)]
+        check_section(section, released, cells, folder)
+
+
+def _with_subsections(sections: list[Section]) -> list[list[Cell]]:
+    """Return the cells of each section, with its heading and, for an exercise, its subsections."""
+    groups: list[list[Cell]] = []
+    exercise_level = None
+    for section in sections:
+        cells = list(section.cells)
+        if section.level:
+            heading = f"{'#' * section.level} {section.title}"
+            cells[0] = {**cells[0], "source": heading + text(cells[0])}
+        is_under = exercise_level is not None and (
+            section.level > exercise_level or ANSWER_WORD.match(section.title)
+        )
+        if is_under and not section.number:
+            groups[-1] += cells
+        else:
+            groups.append(cells)
+            is_exercise = section.number or any(map(conventions.takes_an_answer, cells))
+            exercise_level = section.level if is_exercise and section.level else None
+    return groups
 
 
 def check_section(
@@ -46,14 +66,19 @@ def check_section(
     if found:
         cell, why = found
         first_line = text(notebook[cell["position"] - 1]).strip().partition("\n")[0]
-        raise Refusal(f"cell {cell['position']}, which begins {_quoted(first_line)}, {why}")
+        raise Refusal(f"cell {cell['position']}, which begins {quoted(first_line)}, {why}")
 
 
 def _disclosures(
     section: Sequence[Cell], released: Sequence[Cell], notebook: Sequence[Cell]
 ) -> Iterator[tuple[Cell, str]]:
     worked = [solution for solution in map(conventions.solution_in, section) if solution]
+    released = [cell for cell in released if SKIP_SEARCH not in tags(cell)]
+    is_exercise = any(map(conventions.takes_an_answer, section))
     for cell in released:
+        if is_exercise and not is_code(cell):
+            for label in labelled_solutions(text(cell)):
+                yield cell, _gives_away(f"it has text under the label {quoted(label)}")
         for solution in worked:
             if len(solution.split()) >= MIN_SOLUTION_WORDS and syntax.contains(
                 text(cell), solution
@@ -86,12 +111,48 @@ def _disclosures_of(
             yield exercise, "seems to hold your answer. Put the blank or the bug back."
         elif not has_blank and (run.errors or key is None):
             yield exercise, _cannot_run(run)
-        for why in _left_in_the_exercise(answer, code, run):
-            yield exercise, _gives_away(why)
+        answer = replace(answer, data=_data(answer, released))
+        if SKIP_SEARCH not in tags(exercise):
+            for why in _left_in_the_exercise(answer, code, run):
+                yield exercise, _gives_away(why)
         for cell in released:
-            search = _in_code if is_code(cell) else _in_prose
+            search = in_code if is_code(cell) else in_prose
             for why in search(answer, cell):
                 yield cell, _gives_away(why)
+            if isinstance(key, Code) and cell["position"] != exercise["position"]:
+                for name in _working_functions(answer, cell, notebook):
+                    yield cell, _gives_away(f"its function {name} passes the check")
+
+
+def _data(answer: Answer, released: Sequence[Cell]) -> frozenset[str]:
+    """Return the variables that are the question's data, and so may hold the right number.
+
+    These are all that the solution depends on. A short number may well be there by chance, so for
+    such an answer they include all that the question mentions or computes other variables from.
+    """
+    code = [syntax.without_keys(text(cell)) for cell in released if is_code(cell)]
+    assigned = [pair for tree in code for pair in syntax.assignments(tree)]
+    names = set(answer.data)
+    for target, value in reversed(assigned):
+        read = syntax.names_read(value)
+        if answer.name not in read and (target in names or not answer.distinctive):
+            names |= read
+    if not answer.distinctive:
+        prose = " ".join(text(cell) for cell in released if not is_code(cell))
+        names |= set(_VARIABLE_IN_PROSE.findall(prose)) - {answer.name}
+    return frozenset(names)
+
+
+def _working_functions(answer: Answer, cell: Cell, notebook: Sequence[Cell]) -> Iterator[str]:
+    """Yield the functions of a code cell, or of a Markdown cell's code, that the key accepts."""
+    fenced = [block["code"] for block in conventions.FENCE.finditer(text(cell))]
+    blocks = [text(cell)] if is_code(cell) else fenced
+    earlier = [each for above in notebook[: cell["position"] - 1] for each in _code_in(above)]
+    for block in blocks:
+        for name, definition in syntax.function_definitions(syntax.parse(block)):
+            run = DryRun.of_definition(definition, [*earlier, *blocks])
+            if answer.accepts(run.names.get(name)):
+                yield name
 
 
 def _code_in(cell: Cell) -> list[str]:
@@ -111,7 +172,7 @@ def _left_in_the_exercise(answer: Answer, code: str, run: DryRun) -> Iterator[st
     """Yield the signs of an answer in the exercise's own cell, however that answer is written."""
     tree = syntax.without_keys(code)
     for statement in syntax.unreachable(tree):
-        yield f"the line {_quoted(ast.unparse(statement))} comes after the return"
+        yield f"the line {quoted(ast.unparse(statement))} comes after the return"
     functions = syntax.functions_named(tree, answer.name)
     outer = [line for line in tree.body if not isinstance(line, ast.FunctionDef)]
     assigned = syntax.assignments(ast.Module(outer, []))
@@ -122,9 +183,10 @@ def _left_in_the_exercise(answer: Answer, code: str, run: DryRun) -> Iterator[st
 
     parameters = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
     known = {*run.names, *vars(builtins), *syntax.names_read(tree), *parameters} - {"print"}
-    for comment in syntax.comments(code, beside_given_code=False):
-        if _is_code_for_a_blank(comment, answer, known, parameters):
-            yield f"the comment {_quoted(comment)} holds code for it"
+    for comment, beside in syntax.comments(code):
+        may_fill_a_blank = not beside or "..." in beside
+        if may_fill_a_blank and _is_code_for_a_blank(comment, answer, known, parameters):
+            yield f"the comment {quoted(comment)} contains code that computes the answer"
 
     if not is_blank(code, answer.name):
         return
@@ -133,7 +195,7 @@ def _left_in_the_exercise(answer: Answer, code: str, run: DryRun) -> Iterator[st
     for name in sorted((others & run.names.keys()) - {answer.name}):
         is_function = isinstance(answer.key, Code) and callable(run.names[name])
         if answer.equals(run.names[name]) or (is_function and answer.accepts(run.names[name])):
-            yield f"{name} passes the check"
+            yield f"the value of {name} passes the check"
     for function in functions[-1:]:
         for name, changed in run.returning_each_local(function):
             if answer.accepts(changed):
@@ -162,54 +224,10 @@ def _is_code_for_a_blank(
     return any(is_formula(value) and not has_dots(value) for value in values)
 
 
-def _in_code(answer: Answer, cell: Cell) -> Iterator[str]:
-    """Yield the signs of an answer in a code cell's comments, statements and saved output."""
-    for comment in syntax.comments(text(cell)):
-        if _is_in_comment(answer, comment):
-            yield f"the text {_quoted(comment)} holds it"
-    tree = syntax.without_keys(text(cell))
-    for node in ast.walk(tree):
-        if isinstance(node, ast.expr) and ast.unparse(node) in answer.formulas:
-            yield f"it computes {_quoted(ast.unparse(node))}"
-    values = [value for target, value in syntax.assignments(tree) if target not in answer.data]
-    values += [line.value for line in tree.body if isinstance(line, ast.Expr)]
-    values += [value for call in syntax.calls_of(tree, "print") for value in call.args]
-    for value in values:
-        if answer.equals(constant_value(value)):
-            yield f"{_quoted(ast.unparse(value))} is the right value"
-    for line in conventions.output_text(cell).splitlines():
-        if answer.equals(numbers_in(line)):
-            yield f"its saved output shows {_quoted(line)}"
-
-
-def _is_in_comment(answer: Answer, comment: str) -> bool:
-    numbers = numbers_in(comment)
-    runs = [numbers[start : start + answer.size] for start in range(len(numbers))]
-    has_number = any(map(answer.equals, [*runs, final_formula(comment)]))
-    return has_number or any(syntax.contains(comment, f) for f in answer.formulas + answer.steps)
-
-
-def _in_prose(answer: Answer, cell: Cell) -> Iterator[str]:
-    """Yield the signs of an answer in a Markdown cell.
-
-    A question's data may equal its answer, so a number counts only if it is called the answer.
-    """
-    for comment in _HTML_COMMENT.findall(text(cell)):
-        if _is_in_comment(answer, comment):
-            yield f"the comment {_quoted(comment)} holds it"
-    for code in _CODE_IN_PROSE.findall(text(cell)):
-        if any(syntax.contains(code, formula) for formula in answer.formulas):
-            yield f"it shows the code {_quoted(code)}"
-    name = re.escape(answer.name)
-    subject = rf"\b(?:answer|solution|result)\W*?(?:is|should be|:|=)|(?:^|`){name} ="
-    for claim in re.finditer(rf"(?:{subject})(?P<rest>.*?)(?:\. |$)", text(cell), re.I | re.M):
-        if answer.equals(numbers_in(claim["rest"])):
-            yield f"it says {_quoted(claim[0])}"
-
-
 def _gives_away(why: str) -> str:
     return (
-        f"gives away the answer: {why}. Remove that, or move it to a cell tagged solution or key."
+        f"gives away the answer: {why}. Remove that, or move it to a cell tagged solution. If it "
+        f"matches the answer only by chance, give the cell the tag {SKIP_SEARCH}."
     )
 
 
@@ -219,7 +237,3 @@ def _cannot_run(run: DryRun) -> str:
         f"has no blank and could not be run{error}, so it may hold your answer. Put ... where the "
         "answer goes, or make the cell run as far as its check."
     )
-
-
-def _quoted(words: str) -> str:
-    return repr(shorten(words, width=70, placeholder="..."))

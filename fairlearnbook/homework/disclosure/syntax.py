@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from io import StringIO
 from itertools import pairwise
 from symtable import symtable
+from typing import NamedTuple
 
 from ..._chapters.conventions import without_magics
 
@@ -76,23 +77,54 @@ def unreachable(tree: ast.AST) -> Iterator[ast.stmt]:
                 yield second
 
 
-def comments(code: str, *, beside_given_code: bool = True) -> list[str]:
-    """Return each line of a cell's comments and strings. For invalid Python, that is every line.
+class Comment(NamedTuple):
+    """A line of a comment or of a string. ``beside`` is the code before a comment on its line."""
 
-    With ``beside_given_code=False``, a comment at the end of a line that has no blank is left out.
-    """
+    text: str
+    beside: str = ""
+
+
+def comments(code: str) -> list[Comment]:
+    """Return each line of a cell's comments and strings. For invalid Python, that is every line."""
     tree = without_keys(code)
     if not tree.body:
-        return [line.lstrip("# ") for line in code.splitlines()]
+        return [Comment(line.lstrip("# ")) for line in code.splitlines()]
     lines = []
     for token in tokenize.generate_tokens(StringIO(without_magics(code)).readline):
-        before = token.line[: token.start[1]].strip()
-        if token.type == tokenize.COMMENT and (beside_given_code or not before or "..." in before):
-            lines.append(token.string)
+        if token.type == tokenize.COMMENT:
+            lines.append((token.string, token.line[: token.start[1]].strip()))
     for node in ast.walk(tree):
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            lines += node.value.splitlines()
-    return [line.strip().lstrip("# ") for line in lines]
+            lines += [(line, "") for line in node.value.splitlines()]
+    return [Comment(line.strip().lstrip("# "), beside) for line, beside in lines]
+
+
+def function_definitions(tree: ast.Module) -> Iterator[tuple[str, ast.stmt]]:
+    """Yield each name that a def or a lambda defines, with its statement."""
+    for statement in tree.body:
+        match statement:
+            case ast.FunctionDef(name) | ast.Assign([ast.Name(name)], ast.Lambda()):
+                yield name, statement
+
+
+def compared_with(tree: ast.AST, name: str) -> Iterator[ast.expr]:
+    """Yield the b of each test such as a == b, abs(a - b) < tol and isclose(a, b), for a name a."""
+    pairs = [call.args[:2] for call in _closeness_tests(tree)]
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.NotEq):
+            pairs.append([node.left, node.comparators[0]])
+    for call in calls_of(tree, "abs"):
+        match call.args:
+            case [ast.BinOp(left, ast.Sub(), right)]:
+                pairs.append([left, right])
+    for pair in pairs:
+        if name in map(ast.unparse, pair):
+            yield from pair
+
+
+def _closeness_tests(tree: ast.AST) -> list[ast.Call]:
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    return [call for call in calls if re.search("(?:close|equal)$", ast.unparse(call.func), re.I)]
 
 
 def contains(text: str, part: str) -> bool:

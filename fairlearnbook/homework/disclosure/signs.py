@@ -1,0 +1,139 @@
+"""The signs of an answer in the text of one released cell. Nothing here runs the cell.
+
+A distinctive number, such as 0.866, gives the answer away wherever it is. A short number, such as
+2 or 0.5, may be data or one of several choices, so it counts only if it is presented as the answer.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+from textwrap import shorten
+
+import numpy as np
+
+from ..._chapters.conventions import FOLD, Cell, output_text, text
+from . import syntax
+from .answer import Answer
+from .numbers import as_python, constant_value, decimals_in, formulas_in, numbers_in, readings
+
+ANSWER_WORD = re.compile(r"\b(?:answer|solution)s?\b", flags=re.I)
+_HTML_COMMENT = re.compile(r"<!--(.*?)-->", flags=re.S)
+_CODE_IN_PROSE = re.compile(r"`+([^`]+)`+")
+#: A heading that is only the word Solution, or a line that starts "Solution:", with text after it.
+_SOLUTION_LABEL = re.compile(r"^(#+ +Solution *$|[*_]*Solution[*_]*:)(?=\W*\w)", flags=re.I | re.M)
+#: A link's address, an image's data or an HTML tag's attributes, whose digits nobody reads.
+_MARKUP = re.compile(r"\]\([^)\s]*\)|<(?:a|img)\b[^>]*>|https?://\S+")
+#: An equation for a quantity that takes several words to name, such as "P(heads) = 0.5".
+_OTHER_EQUATION = re.compile(r"\w\W+\w.*=")
+
+
+def in_code(answer: Answer, cell: Cell) -> Iterator[str]:
+    """Yield the signs of an answer in a code cell's comments, statements and saved output."""
+    for comment in syntax.comments(text(cell)):
+        if _is_in_comment(answer, comment):
+            yield f"the comment or string {quoted(comment.text)} contains the right answer"
+    tree = syntax.without_keys(text(cell))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.expr) and ast.unparse(node) in answer.formulas:
+            yield f"it computes {quoted(ast.unparse(node))}"
+    values = [value for target, value in syntax.assignments(tree) if target not in answer.data]
+    values += [line.value for line in tree.body if isinstance(line, ast.Expr)]
+    values += [value for call in syntax.calls_of(tree, "print") for value in call.args]
+    values += syntax.compared_with(tree, answer.name)
+    shown = [value for value in values if answer.equals(constant_value(value))]
+    for value in [*shown, *_distinctive_constants(answer, tree)]:
+        yield f"its code contains the right value, {quoted(ast.unparse(value))}"
+    for line in output_text(cell).splitlines():
+        if answer.equals(numbers_in(line)) or _distinctive_number(answer, line):
+            yield f"its saved output shows {quoted(line)}"
+
+
+def _distinctive_constants(answer: Answer, tree: ast.Module) -> Iterator[ast.expr]:
+    """Yield the arithmetic that equals a distinctive right number, outside the solution's data."""
+    data = [value for target, value in syntax.assignments(tree) if target in answer.data]
+    in_data = {node for value in data for node in ast.walk(value)}
+    for node in ast.walk(tree) if answer.distinctive else []:
+        if isinstance(node, ast.expr) and node not in in_data:
+            value = constant_value(node)
+            if value is None or np.ndim(value) > 0:
+                continue
+            if answer.is_distinctly(value) or _distinctive_number(answer, ast.unparse(node)):
+                yield node
+
+
+def in_prose(answer: Answer, cell: Cell) -> Iterator[str]:
+    """Yield the signs of an answer in a Markdown cell."""
+    prose = _MARKUP.sub(" ", text(cell))
+    for comment in _HTML_COMMENT.findall(prose):
+        if _is_in_comment(answer, syntax.Comment(comment.strip())):
+            yield f"the hidden comment {quoted(comment)} contains the right answer"
+    for code in _CODE_IN_PROSE.findall(prose):
+        if any(syntax.contains(code, formula) for formula in answer.formulas):
+            yield f"it shows the code {quoted(code)}"
+    if number := _distinctive_number(answer, prose):
+        yield f"its text contains the right value, {number}"
+    for claim in _claims(answer, prose):
+        yield f"it says {quoted(claim)}"
+    for fold in FOLD.finditer(prose):
+        if ANSWER_WORD.search(fold["summary"]) and _has_only_the_answer(answer, fold["inside"]):
+            yield f"the right value is under {quoted(fold['summary'])}"
+
+
+def labelled_solutions(markdown: str) -> Iterator[str]:
+    """Yield each label that announces a solution, which may be in words alone."""
+    yield from _SOLUTION_LABEL.findall(markdown)
+    for fold in FOLD.finditer(markdown):
+        if re.search(r"\bsolution\W*(?:</\w+>\W*)*$", fold["summary"], flags=re.I):
+            yield fold["summary"]
+
+
+def _is_in_comment(answer: Answer, comment: syntax.Comment) -> bool:
+    """Return whether a comment has the answer's formula, or presents its number as the answer."""
+    words = comment.text
+    if any(syntax.contains(words, formula) for formula in answer.formulas + answer.steps):
+        return True
+    if _distinctive_number(answer, words) or any(_claims(answer, words)):
+        return True
+    blanks = comment.beside.count("...")
+    if blanks and not _OTHER_EQUATION.search(words):
+        fills = (
+            len(found) == blanks and all(map(answer.has_part, found)) for found in readings(words)
+        )
+        return any(fills) or _has_only_the_answer(answer, words)
+    has_words = re.search(r"\b(?!(?:and|pi|sqrt)\b)[^\W\d]+\b", as_python(words))
+    return not has_words and _has_only_the_answer(answer, words)
+
+
+def _distinctive_number(answer: Answer, words: str) -> str:
+    """Return a number or a formula in a text that is a distinctive right number, or else ""."""
+    if not answer.distinctive:
+        return ""
+    found = [str(number) for number in decimals_in(words) if answer.is_rounded_to(number)]
+    # A fraction such as 1/3 has many digits, but is as likely to be data as a short number is.
+    formulas = [pair for pair in formulas_in(words) if re.search(r"[a-z]{2}|\*\*", pair[0])]
+    found += [formula for formula, value in formulas if answer.is_distinctly(value)]
+    return found[0] if found else ""
+
+
+def _claims(answer: Answer, words: str) -> Iterator[str]:
+    """Yield each statement such as "the answer is 2" or "you should get 2" that is true."""
+    name = re.escape(answer.name)
+    subjects = [
+        r"\b(?:answer|solution|result)\W*?(?:is|should be|:|=)",
+        r"^#+ +(?:answer|solution)\s+",
+        r"\b(?:should \w+|expect\w*):?(?: about)?(?=\W*(?:\d|sqrt|pi))",
+        rf"(?<![\w\\]){name} ?(?:=|is\b)",
+    ]
+    # Each subject is tried at every place, so that one statement cannot hide the next.
+    pattern = rf"(?=(?P<claim>(?:{'|'.join(subjects)})(?P<rest>.*?))(?:\. |$))"
+    for found in re.finditer(pattern, as_python(words), flags=re.I | re.M):
+        if _has_only_the_answer(answer, found["rest"].rpartition("=")[2]):
+            yield found["claim"]
+
+
+def _has_only_the_answer(answer: Answer, words: str) -> bool:
+    return bool(answer.numbers) and any(map(answer.equals, readings(words)))
+
+
+def quoted(words: str) -> str:
+    return repr(shorten(words, width=70, placeholder="..."))
