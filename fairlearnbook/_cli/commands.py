@@ -1,6 +1,7 @@
 """The ``fairlearnbook`` command."""
 
 import argparse
+import os
 import sys
 from io import TextIOWrapper
 from pathlib import Path
@@ -21,13 +22,13 @@ USAGE = """fairlearnbook [--dir DIR] [--no-solutions] [--chapters N ...] [Jupyte
 def main(argv: list[str] | None = None) -> int:
     if isinstance(sys.stdout, TextIOWrapper):  # its encoding may lack ✓, or a letter of a path
         sys.stdout.reconfigure(errors="replace")
-    arguments = list(sys.argv[1:] if argv is None else argv)
-    commands = {"init": _init, "homework": _homework, "check": _check, "doctor": _doctor}
     try:
-        for i, word in enumerate(arguments):  # options may come before the command, too
-            if word in commands and not _is_a_value(arguments[:i]):
-                return commands[word](arguments[:i], arguments[i + 1 :])
-        return _open(arguments)
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        print(end="", flush=True)  # so that a closed pipe is noticed here, and not at exit
+        return status
+    except BrokenPipeError:  # the reader, such as head, has all the output that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
+        return 1
     except Refusal as error:
         print(f"fairlearnbook: {error}", file=sys.stderr)
         return 1
@@ -36,6 +37,14 @@ def main(argv: list[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return INTERRUPTED
+
+
+def _run(arguments: list[str]) -> int:
+    commands = {"init": _init, "homework": _homework, "check": _check, "doctor": _doctor}
+    for i, word in enumerate(arguments):  # options may come before the command, too
+        if word in commands and not _is_a_value(arguments[:i]):
+            return commands[word](arguments[:i], arguments[i + 1 :])
+    return _open(arguments)
 
 
 def _is_a_value(before: list[str]) -> bool:

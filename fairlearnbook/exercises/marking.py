@@ -279,10 +279,21 @@ def unfit(answer: Any, size: int | None) -> str:
         return f"✗ Your answer is complex, and the right one is real. {COMPLEX_CAUSES}"
     value = real_numbers(answer)
     if value is None or (size is not None and value.shape != as_array(np.zeros(size)).shape):
-        return f"✗ The answer should be {_describe(size)}."
+        return f"✗ The answer should be {_describe(size)}.{_about_commas(answer, size)}"
     if np.isnan(value).any():
         return f"✗ Your answer contains NaN (not a number). {NAN_CAUSES}"
     return ""
+
+
+def _about_commas(answer: Any, size: int | None) -> str:
+    """Return advice if an answer may have a decimal comma: Python reads 0,25 as (0, 25)."""
+    is_integers = isinstance(answer, tuple | list) and all(type(n) is int for n in answer)
+    if not (is_integers and size and size < len(answer) <= 2 * size):
+        return ""
+    return (
+        f" Yours has {len(answer)} numbers, because a comma separates numbers in Python. "
+        "Write decimals with a point."
+    )
 
 
 def _describe(size: int | None) -> str:

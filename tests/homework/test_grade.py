@@ -84,7 +84,7 @@ def test_a_table_of_the_public_inputs_fails_on_the_hidden_ones(capsys):
         ("y = 1", "There is no x"),
         ("x = [1, ...]", "Not attempted"),
         ("x = '45°'", "should be a number"),
-        ("x = 0,406", "should be a number"),
+        ("x = 0,406", "should be a number. Yours has 2 numbers.* Write decimals with a point"),
     ],
 )
 def test_an_answer_that_cannot_be_marked_is_refused_before_handing_in(cell, message):
