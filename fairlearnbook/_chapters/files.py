@@ -23,6 +23,10 @@ class Refusal(ValueError):
     """A command cannot be carried out as given. The message says what to change."""
 
 
+class EncodingRefusal(Refusal):
+    """A notebook's bytes are not text in an encoding that JSON allows."""
+
+
 def source_folder() -> Path:
     return BUNDLED if BUNDLED.is_dir() else Path(__file__).parents[2] / "notebooks"
 
@@ -54,6 +58,11 @@ def parsed(content: bytes, name: str) -> Notebook:
         for cell in notebook["cells"]:
             text(cell), tags(cell), cell["cell_type"]
         return {"metadata": {}} | notebook
+    except UnicodeDecodeError:
+        raise EncodingRefusal(
+            f"{name} is not a notebook in the UTF-8 encoding. If it was saved in another "
+            "encoding, open it in a text editor, and save it as UTF-8."
+        ) from None
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise Refusal(f"{name} is not a notebook. Open it in Jupyter, and save it.") from None
 

@@ -1,19 +1,19 @@
 """Giving every file in an assignment's archive a status: marked, replaced, or to review.
 
-The result depends only on the archive, the released sheet and the gradebook. Collection and export
-both compute it, so the export also accounts for files that were collected by an earlier version,
-or not collected at all.
+The result depends only on the archive, the order in which its files arrived, the released sheet and
+the gradebook. Collection and export both compute it, so the export also accounts for files that
+were collected by an earlier version, or not collected at all.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import PurePosixPath
 from typing import Any
 
 from .._chapters.conventions import Cell, text
-from .._chapters.files import Refusal, parsed
+from .._chapters.files import EncodingRefusal, Refusal, parsed
 from .archive import Upload
 from .filenames import Source
 from .identity import Claim, Student, attribute
@@ -21,8 +21,10 @@ from .restoring import likeness
 
 #: A notebook counts as the sheet if it has at least this share of the sheet's cells.
 MIN_LIKENESS = 0.5
+_ASK_AGAIN = "Ask the student for their sheet if you lack it, and remove this file."
 _SYSTEM_FILES = {".DS_Store", "Thumbs.db", "desktop.ini"}
-_APPLE_DOUBLE = b"\x00\x05\x16\x07"  # the first bytes of the ._ files that macOS adds to a zip file
+#: Modification times that are this close do not show an order. A zip file rounds them to 2 s.
+SAME_TIME_SECONDS = 2
 
 
 class Status(StrEnum):
@@ -67,15 +69,28 @@ def account_for(
         by_student["" if is_stray else claim.student].append(claim)
     roster = {student.id for student in known if student.on_roster}
     for student, own in by_student.items():
-        for entry in _entries_of(student, own, faults, claims, student in roster):
-            entries[entry.upload] = entry
+        for entry in _entries_of(student, own, faults, student in roster):
+            entries[entry.upload] = _with_advice_on_unpacking(entry)
     return [entries[upload] for upload in uploads]
+
+
+def _with_advice_on_unpacking(entry: Entry) -> Entry:
+    archive = entry.upload.outer_archive
+    if not (entry.needs_action and archive):
+        return entry
+    advice = (
+        f"To rename or remove a file inside {archive}, first unpack {archive.name} where it is, "
+        "and then move it out of the archive folder."
+    )
+    return replace(entry, reason=f"{entry.reason} {advice}")
 
 
 def _why_automatic(upload: Upload, paths: set[PurePosixPath]) -> str:
     """Return the reason to skip a file that a program added, or "" for any other file."""
     path = upload.path
-    if path.name in _SYSTEM_FILES or upload.content.startswith(_APPLE_DOUBLE):
+    # macOS stores the attributes of hw1.ipynb in a file named ._hw1.ipynb.
+    is_attributes = path.name.startswith("._") and b'"cells"' not in upload.content
+    if path.name in _SYSTEM_FILES or is_attributes:
         return "The operating system added this file. No action is needed."
     original = path.parent.parent / path.name.replace("-checkpoint.", ".")
     if path.parent.name == ".ipynb_checkpoints" and original in paths:
@@ -86,31 +101,36 @@ def _why_automatic(upload: Upload, paths: set[PurePosixPath]) -> str:
 def _why_not_the_sheet(upload: Upload, name: str, released: Sequence[Cell]) -> str:
     """Return why a file cannot be marked, or "" if it can. Its content decides, not its suffix."""
     if upload.error:
-        return upload.error
+        return f"{upload.error} {_ASK_AGAIN}"
     if upload.path.parent.name == ".ipynb_checkpoints":
-        return "It is Jupyter's backup of a notebook that was not handed in."
+        return f"It is Jupyter's backup of a notebook that was not handed in. {_ASK_AGAIN}"
     try:
         cells = parsed(upload.content, upload.path.name)["cells"]
-    except Refusal:
-        is_damaged = upload.path.suffix.lower() == ".ipynb"
-        return "It is damaged or incomplete." if is_damaged else "It is not a notebook."
+    except Refusal as error:
+        if upload.path.suffix.lower() != ".ipynb":
+            return (
+                "It is not a notebook. Open it, and if it holds an answer, such as a photograph of "
+                "a proof, enter the score in Formgrader. Then move it out of the archive folder."
+            )
+        if isinstance(error, EncodingRefusal):
+            return (
+                "Its text is not in the UTF-8 encoding, which notebooks use. Open it in a text "
+                "editor and save it as UTF-8, or ask the student for the file that Jupyter saved."
+            )
+        return f"It is damaged or incomplete. {_ASK_AGAIN}"
     if not released:
         return "The released sheet is missing. Run nbgrader generate_assignment again."
     if likeness(cells, released) < MIN_LIKENESS:
-        return f"It is a different notebook from {name}.ipynb."
+        return f"It is a different notebook from {name}.ipynb. {_ASK_AGAIN}"
     return ""
 
 
 def _entries_of(
-    student: str,
-    own: list[Claim],
-    faults: dict[Upload, str],
-    everyone: list[Claim],
-    on_roster: bool,
+    student: str, own: list[Claim], faults: dict[Upload, str], on_roster: bool
 ) -> Iterator[Entry]:
     """Mark the latest of a student's sheets, and give a status to each of their other files."""
     sheets = [claim for claim in own if claim.is_sheet and student]
-    latest = max(sheets, key=lambda claim: (claim.name.version, claim.upload.saved), default=None)
+    latest = max(sheets, key=_likely_order, default=None)
     for claim in own:
         upload, fault = claim.upload, faults[claim.upload]
         if claim is latest:
@@ -123,8 +143,20 @@ def _entries_of(
             reason = "This is Blackboard's receipt, which may hold a comment. No action is needed."
             yield Entry(upload, Status.REVIEW, student, reason)
         else:
-            is_same_student = _is_same_student(claim, latest, everyone, on_roster)
+            is_same_student = _is_same_student(claim, latest, on_roster)
             yield _compared_with_latest(claim, latest, fault, is_same_student)
+
+
+def _likely_order(claim: Claim) -> tuple[Any, ...]:
+    """Return a key that sorts one student's files, with the strongest evidence first."""
+    name, upload = claim.name, claim.upload
+    return (
+        name.version.upload,
+        upload.collection,
+        name.is_named_as_sheet,
+        name.version,
+        upload.saved,
+    )
 
 
 def _compared_with_latest(claim: Claim, latest: Claim, fault: str, is_same_student: bool) -> Entry:
@@ -133,34 +165,57 @@ def _compared_with_latest(claim: Claim, latest: Claim, fault: str, is_same_stude
     if is_copy and (is_same_student or upload.path.name == marked.name):
         return Entry(upload, Status.REPLACED, student, f"It holds the same work as {marked}.")
     is_notebook = not fault or upload.path.suffix.lower() == ".ipynb"
-    is_earlier = latest.name.version.is_surely_after(claim.name.version)
-    if is_notebook and is_same_student and is_earlier:
+    doubt_about_order = _doubt_about_order(claim, latest)
+    if is_notebook and is_same_student and not doubt_about_order:
         return Entry(upload, Status.REPLACED, student, f"{marked} is a later version.")
     if fault:
         return _to_review(claim, student, fault)
+    choose = "open both files, and remove the one that should not count."
     if is_same_student:
-        doubt = "their names do not show which is later. Remove the earlier one."
+        doubt = f"{doubt_about_order}. To settle this, {choose}"
     else:
         doubt = (
-            "they may be from two students. If so, rename one. If not, remove the earlier one, "
-            "or add the student to the roster, with a name."
+            "they may be from two students. If so, rename each file with its student's own ID. If "
+            f"not, {choose}"
         )
     return _to_review(claim, student, f"{marked} was marked instead, but {doubt}")
 
 
-def _is_same_student(claim: Claim, latest: Claim, everyone: list[Claim], on_roster: bool) -> bool:
+def _doubt_about_order(claim: Claim, latest: Claim) -> str:
+    """Return why ``latest`` may not be the later file, or "" if all the evidence says that it is.
+
+    A platform's record of when each file was handed in is conclusive. Otherwise the names must show
+    the order, and neither the collections nor the modification times may contradict them.
+    """
+    first, second = claim.name.version, latest.name.version
+    if second.upload > first.upload > 0:
+        return ""
+    if first.is_surely_after(second) and latest.upload.collection > claim.upload.collection:
+        return "its name suggests an earlier version, although it was added to the archive later"
+    if not second.is_surely_after(first):
+        return "their names do not show which is later"
+    if _was_saved_after(claim.upload, latest.upload):
+        return "it has the earlier modification time, although its name suggests a later version"
+    return ""
+
+
+def _was_saved_after(first: Upload, second: Upload) -> bool:
+    """Return whether the first file, or an archive around it, was modified after the second."""
+    times = zip(first.saved, second.saved, strict=False)
+    gaps = [a - b for a, b in times if abs(a - b) > SAME_TIME_SECONDS]
+    return bool(gaps) and gaps[0] > 0
+
+
+def _is_same_student(claim: Claim, latest: Claim, on_roster: bool) -> bool:
     """Return whether a platform or the roster shows that one student sent both files."""
     first, second = claim.name, latest.name
     if not (first.account and second.account):
         return on_roster
     if first.account != second.account:
         return False
-    if second.source is not Source.CANVAS or second.is_late or on_roster:
-        return True
-    # An ID such as cs_2027_10001 fits Canvas's pattern too, so look for a whole class's download.
-    beside = {c.name.account for c in everyone if c.name.location == second.location}
-    classmates = {account.rpartition("_")[0] for account in beside if account}
-    return first.location != second.location and len(classmates) > 1
+    # A download from Canvas holds one submission of each student. Two notebooks in one folder may
+    # therefore be from cs_2027_10001 and cs_2027_10002, even if the roster has cs_2027.
+    return second.source is not Source.CANVAS or second.is_late or first.location != second.location
 
 
 def _to_review(claim: Claim, student: str, why: str) -> Entry:

@@ -4,17 +4,19 @@ import re
 import tarfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import IO
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 ARCHIVE_SUFFIX = re.compile(r"\.(?:zip|tar|tgz|(?:tar\.)?gz)$", flags=re.I)
 #: Limits on nesting and on unpacked size, so that one upload cannot exhaust the memory.
 MAX_DEPTH, MAX_MEGABYTES = 5, 200
 
 Opener = Callable[[], IO[bytes] | None]
+Times = tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,14 +24,23 @@ class Upload:
     """A file that was handed in.
 
     ``path`` is relative to the archive folder, and names a zip file as if it were a folder.
-    ``saved`` is the modification time of the file on disk, or of the zip file that holds it.
+    ``saved`` holds modification times in seconds: that of the file on disk, and then that of the
+    member at each level of archive inside it.
     ``error`` is a sentence that says why the file cannot be read, and is otherwise empty.
+    ``collection`` counts from 0, and says which collection first found this content.
     """
 
     path: PurePosixPath
-    saved: float
+    saved: Times
     content: bytes = b""
     error: str = ""
+    collection: int = 0
+
+    @property
+    def outer_archive(self) -> PurePosixPath | None:
+        """The zip or tar file on disk that holds this file, if there is one."""
+        archives = [folder for folder in self.path.parents if ARCHIVE_SUFFIX.search(folder.name)]
+        return archives[-1] if archives and len(self.saved) > 1 else None
 
 
 def uploads_in(folder: Path) -> Iterator[Upload]:
@@ -37,14 +48,14 @@ def uploads_in(folder: Path) -> Iterator[Upload]:
     for file in sorted(folder.rglob("*")):
         if not file.is_dir():
             path = _printable(file.relative_to(folder).as_posix())
-            yield from _read(path, partial(_open, file), file.lstat().st_mtime, depth=0)
+            yield from _read(path, partial(_open, file), (file.lstat().st_mtime,), depth=0)
 
 
 def _open(file: Path) -> IO[bytes]:
     return file.open("rb")
 
 
-def _read(path: PurePosixPath, opener: Opener, saved: float, depth: int) -> Iterator[Upload]:
+def _read(path: PurePosixPath, opener: Opener, saved: Times, depth: int) -> Iterator[Upload]:
     """Yield the file or its members. A failure is reported as an upload, and is never raised."""
     is_archive = ARCHIVE_SUFFIX.search(path.name) and not path.name.startswith("._")
     # The teacher's own download of a whole class may be of any size.
@@ -69,28 +80,36 @@ def _read(path: PurePosixPath, opener: Opener, saved: float, depth: int) -> Iter
         yield Upload(path, saved, error=error)
 
 
-def _unpack(path: PurePosixPath, content: bytes, saved: float, depth: int) -> Iterator[Upload]:
+def _unpack(path: PurePosixPath, content: bytes, saved: Times, depth: int) -> Iterator[Upload]:
     is_empty = True
     members = _zip_members if path.suffix.lower() == ".zip" else _tar_members
-    for name, opener in members(content):
+    for name, modified, opener in members(content):
         is_empty = False
-        yield from _read(path / _printable(name), opener, saved, depth + 1)
+        yield from _read(path / _printable(name), opener, (*saved, modified), depth + 1)
     if is_empty:
         yield Upload(path, saved, error="It is an empty archive.")
 
 
-def _zip_members(content: bytes) -> Iterator[tuple[str, Opener]]:
+def _zip_members(content: bytes) -> Iterator[tuple[str, float, Opener]]:
     with ZipFile(BytesIO(content)) as archive:
         for member in archive.infolist():
             if not member.is_dir():
-                yield member.filename, partial(archive.open, member)
+                yield member.filename, _seconds(member), partial(archive.open, member)
 
 
-def _tar_members(content: bytes) -> Iterator[tuple[str, Opener]]:
+def _seconds(member: ZipInfo) -> float:
+    """Return a member's modification time, or 0 if the program that zipped it gave no date."""
+    try:
+        return datetime(*member.date_time, tzinfo=UTC).timestamp()
+    except ValueError:
+        return 0
+
+
+def _tar_members(content: bytes) -> Iterator[tuple[str, float, Opener]]:
     with tarfile.open(fileobj=BytesIO(content)) as archive:
         for member in archive:
             if not member.isdir():
-                yield member.name, partial(archive.extractfile, member)
+                yield member.name, member.mtime, partial(archive.extractfile, member)
 
 
 def _printable(name: str) -> PurePosixPath:

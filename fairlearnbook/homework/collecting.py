@@ -8,7 +8,14 @@ from nbgrader.plugins import ExtractorPlugin, FileNameCollectorPlugin
 from nbgrader.utils import rmtree
 
 from .accounting import Status
-from .folders import archive_entries, folder, released_notebooks, submitted_notebook
+from .arrivals import record_collection
+from .folders import (
+    archive_entries,
+    collections_record,
+    folder,
+    released_notebooks,
+    submitted_notebook,
+)
 from .settings import THE_LINE
 
 
@@ -30,6 +37,8 @@ class Extractor(ExtractorPlugin):
         (sheet,) = released_notebooks(course, course.assignment_id)
         with Gradebook(course.db_url, course.course_id) as gradebook:
             entries = archive_entries(course, course.assignment_id, gradebook)
+        record = collections_record(course, course.assignment_id)
+        record_collection([entry.upload for entry in entries], record)
         for entry in entries:
             if entry.status is Status.MARKED:
                 destination = Path(extracted_path, entry.student, sheet.name)

@@ -14,6 +14,7 @@ from nbgrader.plugins import CsvExportPlugin
 from .accounting import Entry, Status
 from .cells import name_of, sections, variable_of
 from .folders import archive_entries, folder, submitted_notebook, unmarked_students
+from .former_ids import reasons_about_former_ids
 from .review import reason_in
 
 #: The columns of nbgrader's own export, in its order, and then ours.
@@ -109,6 +110,8 @@ def _grade_rows(
     for entry in entries:
         if entry.needs_action:
             reasons[entry.student].append(entry.reason)
+    for student, reason in reasons_about_former_ids(course, assignment, entries):
+        reasons[student].append(reason)
     with_files = {entry.student for entry in entries}
     for student in set(unmarked_students(course, assignment.name)) - with_files:
         reasons[student].append(
@@ -133,13 +136,6 @@ def _grade_rows(
             to_review.append("No sheet was marked for this student.")
         else:
             row |= _scores(submission)
-            # Only nbgrader's exchange gives a timestamp, and its files bypass the archive.
-            if entries and student.id not in with_files and submission.timestamp is None:
-                to_review.append(
-                    "This mark is from an earlier collection, and no file in the archive belongs "
-                    "to this ID now. Put the file back, or remove the ID from the gradebook if it "
-                    "is no real student's."
-                )
             to_review += _unsettled_problems(course, submission)
         yield row | {"to_review": " ".join(to_review)}
     for name, to_review in sorted(reasons.items()):

@@ -33,6 +33,7 @@ _ONLY_REMARKS = re.compile(rf"(?:(?:{_REMARK}|{_REMARK_OR_NAME})(?:[._-]+|$))*",
 _OUTER_REMARKS = re.compile(rf"^(?:{_REMARK}[._-]+)+|(?:[._-]+{_REMARK})+$", flags=re.I)
 
 _BLACKBOARD = re.compile(r"(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(_.+)?")
+_BLACKBOARD_PREFIX = re.compile(r".+_attempt_\d{4}(?:-\d\d){5}_")
 _CANVAS = re.compile(r"([a-z][a-z'-]*)(_LATE|_late)?_(\d+)_(\d{5,20})_.+")
 _MOODLE = re.compile(r"(.+)_(\d+)_assignsubmission_(?:file|onlinetext)(?:_.*)?")
 
@@ -80,7 +81,10 @@ class FileName:
     account: str = ""
     #: Each name in the path, without the sheet's. It is empty for a platform's path.
     parts: tuple[str, ...] = ()
-    may_be_version: bool = False  # the 2 of hw1_2 may be an ID or a version
+    #: Whether the name is ID_hw1, as students are told, with at most remarks after it.
+    has_required_form: bool = False
+    #: Whether the student left the file with the sheet's name, inside a platform's path.
+    is_named_as_sheet: bool = False
     is_late: bool = False  # Canvas marks a file that came after the deadline
     is_receipt: bool = False  # Blackboard adds a text file to each attempt
 
@@ -97,7 +101,11 @@ def parse(path: PurePosixPath, sheet: str, *, canvas: bool = True) -> FileName:
         if found := _from_platform(name, sheet, literal, canvas):
             is_receipt = found.is_receipt and file == f"{name}.txt"
             version = own.version._replace(upload=found.version.upload)
-            return replace(found, version=version, is_receipt=is_receipt)
+            chosen = _plain(_BLACKBOARD_PREFIX.sub("", names[-1]), sheet, path.parent)
+            as_sheet = chosen.source is Source.PATTERN and not chosen.student
+            return replace(
+                found, version=version, is_receipt=is_receipt, is_named_as_sheet=as_sheet
+            )
     own = replace(own, parts=tuple(name.verbatim for name in plain))
     if own.student:
         return own
@@ -161,14 +169,16 @@ def _plain(name: str, sheet: str, location: PurePosixPath) -> FileName:
         says_later=bool(re.search(f"{_LATER}|new", described)),
         copy=int(copy[1] or copy[2]) if copy else 0,
     )
+    student = "_".join(named)
+    required = rf"{re.escape(student)}_{re.escape(sheet)}(?![^\W_])"
     return FileName(
-        "_".join(named),
+        student,
         Source.PATTERN if len(sides) == 2 else Source.BARE_NAME,
         version,
         location,
         verbatim="_".join(filter(None, sides)),
         unnumbered=named[0] if is_numbered else "",
-        may_be_version=named == sides[1:] and bool(_SHORT_NUMBER.fullmatch("".join(named))),
+        has_required_form=bool(student and re.match(required, name, flags=re.I)),
     )
 
 

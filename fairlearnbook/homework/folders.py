@@ -1,6 +1,7 @@
 """Reading a course's folders. ``course`` is nbgrader's ``CourseDirectory``."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from nbgrader.apps import ZipCollectApp
 from .._chapters.files import read
 from .accounting import Entry, account_for
 from .archive import uploads_in
+from .arrivals import with_collections
 from .identity import Student
 
 
@@ -36,6 +38,17 @@ def submitted_notebook(course: Any, assignment: str, student: str) -> bytes | No
     return notebooks[0].read_bytes() if notebooks else None
 
 
+def is_on_roster(student: Any) -> bool:
+    """Return whether the teacher entered this student. nbgrader adds one with an ID alone."""
+    return any([student.first_name, student.last_name, student.email, student.lms_user_id])
+
+
+def collections_record(course: Any, assignment: str) -> Path:
+    """Return the file that records when each file of the archive was first collected."""
+    archive = _archive_folder(course, assignment)
+    return archive.with_name(f"{archive.name}_collections.txt")
+
+
 def archive_entries(course: Any, assignment: str, gradebook: Gradebook) -> list[Entry]:
     """Return the status of every file in an assignment's archive.
 
@@ -44,16 +57,16 @@ def archive_entries(course: Any, assignment: str, gradebook: Gradebook) -> list[
     released = released_notebooks(course, assignment)
     if len(released) > 1:
         return []
-    # nbgrader adds a student for each file that it marks, with an ID and no other detail.
-    on_roster = dict.fromkeys(unmarked_students(course, assignment), False)
-    for student in gradebook.students:
-        details = student.first_name, student.last_name, student.email, student.lms_user_id
-        on_roster[student.id] = any(details)
+    students = {each: Student(each) for each in unmarked_students(course, assignment)}
+    for each in gradebook.students:
+        name = f"{each.first_name or ''} {each.last_name or ''}".strip()
+        students[each.id] = Student(each.id, is_on_roster(each), name=name)
     known = [
-        Student(student, is_entered, submitted_notebook(course, assignment, student))
-        for student, is_entered in on_roster.items()
+        replace(student, submitted=submitted_notebook(course, assignment, student.id))
+        for student in students.values()
     ]
     uploads = list(uploads_in(_archive_folder(course, assignment)))
+    uploads = with_collections(uploads, collections_record(course, assignment))
     if not released:
         return account_for(uploads, assignment, [], known)
     return account_for(uploads, released[0].stem, read(released[0])["cells"], known)

@@ -6,7 +6,7 @@ import json
 import tarfile
 from io import BytesIO
 from pathlib import PurePosixPath
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 import pytest
 from hypothesis import given, settings
@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from fairlearnbook.homework import archive
 from fairlearnbook.homework.accounting import Status, account_for
 from fairlearnbook.homework.archive import Upload, uploads_in
+from fairlearnbook.homework.arrivals import record_collection, with_collections
 from fairlearnbook.homework.filenames import parse
 from fairlearnbook.homework.identity import Student
 
@@ -30,8 +31,13 @@ def sheet(answer):
     return json.dumps({"cells": cells}).encode()
 
 
-def upload(path, content=None):
-    return Upload(PurePosixPath(path), 0, sheet(path) if content is None else content)
+def upload(path, content=None, saved=0, collection=0):
+    return Upload(
+        PurePosixPath(path),
+        (saved,),
+        sheet(path) if content is None else content,
+        collection=collection,
+    )
 
 
 def on_roster(*ids):
@@ -101,7 +107,7 @@ def test_students_with_similar_ids_are_separate(ids):
 
 def test_an_id_after_the_name_of_the_sheet_is_kept():
     files = ["MA1_hw1_s11.ipynb", "MA1_hw1_s12.ipynb"]
-    assert outcomes(files) == [("MA1_s11", "final"), ("MA1_s12", "final")]
+    assert outcomes(files) == [("MA1_s11", "flagged"), ("MA1_s12", "flagged")]
     assert outcomes(files, on_roster("s11", "s12")) == [("s11", "final"), ("s12", "final")]
 
 
@@ -155,7 +161,18 @@ def test_two_moodle_participants_with_one_name_are_both_marked():
     ("files", "known", "expected"),
     [
         (["class/hw1.ipynb", "class/ann_hw1.ipynb"], [], [("class", "flagged"), ("ann", "final")]),
-        (["ann/hw1.ipynb", "bob/hw1.ipynb"], [], [("ann", "final"), ("bob", "final")]),
+        (["ann/hw1.ipynb", "bob/hw1.ipynb"], [], [("ann", "flagged"), ("bob", "flagged")]),
+        (["ann/hw1.ipynb"], on_roster("ann"), [("ann", "final")]),
+        (["Assignment 1.ipynb"], on_roster("1"), [("1", "flagged")]),
+        (["7_hw1.ipynb"], on_roster("007"), [("007", "flagged")]),
+        (
+            ["Hal Ng hw1.ipynb", "ng_hal_hw1.ipynb"],
+            [],
+            [("Hal_Ng", "flagged"), ("ng_hal", "flagged")],
+        ),
+        (["ma_2027_20001_hw1.ipynb"], [], [("ma_2027_20001", "flagged")]),
+        (["ma_2027_20001_hw1.ipynb"], on_roster("ma_2027_20001"), [("ma_2027_20001", "final")]),
+        (["doe_4711_98765_hw1.ipynb"], on_roster("doe_4711"), [("doe_4711", "final")]),
         (["hw1.ipynb"], [], [("", "review")]),
         (["ann_hw1.ipynb", "ann_lee_hw1.ipynb"], [], [("ann", "flagged"), ("ann_lee", "flagged")]),
         (["Zoe_hw1.ipynb"], on_roster("zoë"), [("zoë", "flagged")]),
@@ -169,6 +186,120 @@ def test_two_moodle_participants_with_one_name_are_both_marked():
 )
 def test_a_mark_is_flagged_if_its_student_was_guessed(files, known, expected):
     assert outcomes(files, known) == expected
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Assignment 1",
+        "hw01",
+        "Copia de hw1",
+        "hw1 - Kopie",
+        "hw1-checkpoint",
+        "fay_and_gus_hw1",
+        "Hal Ng hw1",
+        "STUDENT_hw1",
+        "Downloads/hw1",
+    ],
+)
+def test_without_a_roster_only_the_required_form_gives_a_final_mark(name):
+    results = outcomes([f"{name}.ipynb", "eve_hw2.ipynb", "bob_hw1.ipynb", "cy_oz_hw1 (1).ipynb"])
+    assert [status for _, status in results] == ["flagged", "flagged", "final", "final"]
+
+
+def reasons(files, known=()):
+    uploads = [upload(file) if isinstance(file, str) else file for file in files]
+    return [entry.reason for entry in account_for(uploads, "hw1", RELEASED, known)]
+
+
+def test_two_ids_that_fit_the_pattern_of_canvas_never_replace_each_other():
+    ids = ["cs_2027_10001", "cs_2027_10002"]
+    files = [f"{each}_hw1.ipynb" for each in ids]
+    assert outcomes(files) == [(each, "flagged") for each in ids]
+    assert outcomes(files, on_roster(*ids)) == [(each, "final") for each in ids]
+    assert outcomes(files, on_roster("cs_2027"))[0] == ("cs_2027", "review")
+    apart = outcomes([files[0], f"late/{files[1]}", "ma_2027_20001_hw1.ipynb"])
+    assert apart == [(each, "flagged") for each in [*ids, "ma_2027_20001"]]
+
+
+def test_a_class_download_from_canvas_is_final_and_a_later_download_replaces_it():
+    ids = ["doe_4711", "kim_4712", "lee_4713"]
+    first = [f"a.zip/{each}_9876{number}_hw1.ipynb" for number, each in enumerate(ids)]
+    assert outcomes(first) == [(each, "final") for each in ids]
+    second = [f"b.zip/{each}_9877{number}_hw1-1.ipynb" for number, each in enumerate(ids)]
+    assert outcomes(first + second) == [(i, s) for s in ("replaced", "final") for i in ids]
+
+
+@pytest.mark.parametrize("evidence", [{"saved": 60}, {"collection": 1}])
+@pytest.mark.parametrize(
+    ("first", "added"),
+    [("s17_hw1 (1).ipynb", "s17_hw1.ipynb"), ("s17_hw1_v2.ipynb", "late/s17_hw1.ipynb")],
+)
+def test_a_file_is_not_replaced_if_it_came_later_than_its_name_suggests(first, added, evidence):
+    entries = account_for(
+        [upload(first), upload(added, **evidence)], "hw1", RELEASED, on_roster("s17")
+    )
+    (waiting,) = [entry for entry in entries if entry.status is not Status.MARKED]
+    assert (waiting.student, waiting.status, waiting.needs_action) == ("s17", "review", True)
+    assert "although" in waiting.reason
+    in_order = outcomes([added, upload(first, **evidence)], on_roster("s17"))
+    assert in_order == [("s17", "replaced"), ("s17", "final")]
+
+
+def test_the_times_inside_a_zip_file_are_evidence_of_order(tmp_path):
+    newer, older = ZipInfo("s17_hw1.ipynb", (2027, 3, 2, 0, 0, 0)), ZipInfo("s17_hw1_v2.ipynb")
+    (tmp_path / "class.zip").write_bytes(zipped({newer: sheet(1), older: sheet(2)}))
+    reason, _ = reasons(uploads_in(tmp_path), on_roster("s17"))
+    assert "earlier modification time" in reason and "first unpack class.zip" in reason
+
+
+def test_a_file_keeps_the_collection_that_first_found_it_even_if_it_is_renamed(tmp_path):
+    record, first, late = tmp_path / "record.txt", upload("a.ipynb"), upload("b.ipynb")
+    record_collection([first], record)
+    files = [late, upload("renamed.ipynb", first.content)]
+    for _ in range(3):
+        assert [each.collection for each in with_collections(files, record)] == [1, 0]
+        record_collection(files, record)
+
+
+@pytest.mark.parametrize("other", ["hw1_old", "scratch", "Untitled", "a"])
+@pytest.mark.parametrize(
+    "prefix", ["Jo Wu_7_assignsubmission_file/", "hw1_kim_attempt_2027-03-01-09-30-05_"]
+)
+def test_within_one_submission_the_file_with_the_name_of_the_sheet_is_marked(prefix, other):
+    files = [upload(f"{prefix}{other}.ipynb", saved=60), f"{prefix}hw1.ipynb"]
+    assert [status for _, status in outcomes(files)] == ["review", "final"]
+    assert "remove the one that should not count" in reasons(files)[0]
+
+
+def test_a_name_on_the_roster_is_used_and_is_never_to_be_added_again():
+    names = {"s12": "Mo Li", "s13": "Bo Ek", "s1": "Ann Lee", "s2": "Ann Lee"}
+    roster = [Student(each, on_roster=True, name=name) for each, name in names.items()]
+    assert outcomes(["Mo Li_98_assignsubmission_file/hw1.ipynb"], roster) == [("s12", "final")]
+    assert outcomes(["Li Mo hw1.ipynb"], roster) == [("s12", "flagged")]
+    for files, ids in [
+        (["Mo Li_98_assignsubmission_file/s13_hw1.ipynb"], "s12"),
+        (["Mo Li_98_assignsubmission_file/s13_hw1.ipynb", "s12_hw1.ipynb"], "s12"),
+        (["Ann Lee_5_assignsubmission_file/hw1.ipynb"], "s1 and s2"),
+    ]:
+        reason = reasons(files, roster)[0]
+        assert f"the name of {ids} on the roster" in reason and "to the roster" not in reason
+
+
+def test_the_reason_for_a_file_that_cannot_be_marked_gives_the_cause_and_an_action():
+    text = json.dumps(
+        {"cells": [*RELEASED, {"cell_type": "raw", "source": "é"}]}, ensure_ascii=False
+    )
+    attributes, encoded, photograph = reasons(
+        [
+            upload("ann_hw1.zip/__MACOSX/._hw1.ipynb", b"\0\5"),
+            upload("bob_hw1.ipynb", text.encode("cp1252")),
+            upload("ann_hw1.zip/proof.jpg", b"\xff\xd8x"),
+        ]
+    )
+    assert attributes.endswith("No action is needed.")
+    assert "save it as UTF-8" in encoded
+    assert "enter the score in Formgrader" in photograph
 
 
 def test_a_student_keeps_the_id_that_an_earlier_version_gave_them():

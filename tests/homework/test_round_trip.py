@@ -3,7 +3,7 @@
 import re
 import shutil
 import sys
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 import nbformat
 import pytest
@@ -102,7 +102,7 @@ def marked(course):
             encoding = "utf-8-sig" if student == "slip" else "utf-8"  # with a byte-order mark
             upload.writestr(f"{student}_hw1 (1).ipynb", nbformat.writes(notebook).encode(encoding))
         upload.writestr("__MACOSX/._half_hw1.ipynb", b"\x00\x05\x16\x07")
-        upload.writestr("Right_hw1.ipynb", nbformat.writes(released(course)))
+        upload.writestr(ZipInfo("Right_hw1.ipynb"), nbformat.writes(released(course)))  # from 1980
         upload.writestr("cut_hw1.ipynb", nbformat.writes(notebook)[:500])
         upload.write(NOTEBOOKS[-1], "muddled_hw1.ipynb")
     whole = (archive(course) / "submissions.zip").read_bytes()
@@ -179,7 +179,7 @@ def test_each_sheet_gets_the_marks_that_it_deserves_or_the_teacher_is_told_why_n
         "jam": ("13.0", f"{proof} Problem 3 .*'sum.range.10..12..' ran for longer than .*"),
         "exit": ("13.0", f"{proof} Problem 3 .*os._exit.* made Python exit, .*"),
         "cut": ("", "The file submissions.zip/cut_hw1.ipynb was not marked. It is damaged .*"),
-        "muddled": ("", ".* It is a different notebook from hw1.ipynb."),
+        "muddled": ("", ".* It is a different notebook from hw1.ipynb. Ask the student .*"),
         "truncated": ("", "The file truncated_hw1.zip was not marked. It cannot be read, .*"),
     }
     assert {name: row["score"] for name, row in rows.items()} == {
@@ -258,6 +258,9 @@ def test_a_disturbed_class_with_similar_ids_gets_its_true_marks_or_is_flagged(tm
     files |= {f"MA1_s{number}": f"MA1_hw1_s{number}.ipynb" for number in (11, 12)}
     group = {name: students.disturbed(released(course), seed) for seed, name in enumerate(files)}
     assert len({way for one in group.values() for way in one.did}) == 11  # which is every way
+    with gradebook(course) as book:  # their files' names do not have the required form
+        for name in ("MA1_s11", "MA1_s12"):
+            book.add_student(name, last_name="Example")
     for name, one in group.items():
         hand_in(course, files[name], one.notebook)
     rows = mark(course)

@@ -37,7 +37,8 @@ def stored_course(version, tmp_path):
 def stored_files(course):
     """Return the content of every file but those that nbgrader's commands are meant to rewrite."""
     files = [path for path in course.rglob("*") if path.is_file() and "extracted" not in path.parts]
-    return {p: p.read_bytes() for p in files if p.name not in ("gradebook.db", "grades.csv")}
+    rewritten = "gradebook.db", "grades.csv", "archive_collections.txt"
+    return {path: path.read_bytes() for path in files if path.name not in rewritten}
 
 
 def comment_on_proof(course, student):
@@ -77,6 +78,8 @@ def test_a_course_from_0_1_keeps_its_students_and_marks(tmp_path):
     rows = mark(course)
     assert rows["ann"]["score"] == "5.0" and "confirm your mark" in rows["ann"]["to_review"]
     assert "no mark for problem-1-words" in rows["bob"]["to_review"]
+    collections = archive(course).with_name("archive_collections.txt").read_text().splitlines()
+    assert [len(line.split()) for line in collections] == [2, 1]  # bob's file is a copy
 
 
 def test_a_course_from_0_2_keeps_its_marks_and_separates_the_students_that_it_merged(tmp_path):
@@ -88,8 +91,8 @@ def test_a_course_from_0_2_keeps_its_marks_and_separates_the_students_that_it_me
         "ann": ("4.0", r"Problem 2 \(on_g\): .* The answer should be a number\..*"),
         "Mary": ("3.0", ".* names Mary_New, and was taken to be from Mary. .*"),
         "MA1": ("1.0", "This mark is from an earlier collection, .*"),
-        "MA1_s11": ("2.0", ""),
-        "MA1_s12": ("1.0", ""),
+        "MA1_s11": ("2.0", "The ID MA1_s11 was guessed .*"),
+        "MA1_s12": ("1.0", "The ID MA1_s12 was guessed .*"),
     }
     assert rows.keys() == expected.keys()
     for student, (score, reason) in expected.items():
