@@ -1,9 +1,10 @@
-"""What is left of an attribute in a model: correlations, and the gaps that those would hide."""
+"""Measure a model's remaining correlation with each attribute, and its gaps between groups."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import chdtri
 
 from ..core.checks import Array
@@ -20,16 +21,29 @@ MOST_ERROR = 0.1  # of a gap. That takes about 100 rows for a score, and 25 for 
 SMALL_SHARE = 0.1  # a larger group with such a gap shows in the correlation
 CERTAINTY = 3  # standard errors
 MERGE_SMALL_GROUPS = Remedy("merge small groups", "small_groups")
+#: With fewer rows per person than this, the rows are as good as independent.
+LEAST_ROWS_PER_PERSON = 1.05
+MORE_DATA = {"rows": "collect more rows", "people": "collect data on more people"}
+
+
+def sampling_unit(person: ArrayLike) -> str:
+    """Return "people" if people have several rows each, and otherwise "rows".
+
+    It is the word for what a small sample lacks. More rows of the same people add little evidence.
+    """
+    repeats = np.size(person) >= LEAST_ROWS_PER_PERSON * len(np.unique(person))
+    return "people" if repeats else "rows"
 
 
 @dataclass(frozen=True)
 class Correlation:
-    """Its size, and with what.
+    """A model's correlation with the ``attribute``, on the rows that ``where`` describes.
 
-    A fit closes only the contrasts that X predicts. Chance fills the others, and makes the size
-    exceed ``leftover`` one time in a hundred. With one contrast and one feature that is 0.
+    A fit removes only the contrasts that X predicts. Sampling error in the others makes ``size``
+    exceed ``leftover`` in one sample out of a hundred. With one contrast, ``leftover`` is 0.
     """
 
+    attribute: str
     size: float
     where: str
     leftover: float
@@ -50,7 +64,8 @@ def correlations(features: Array, data: Training, *, sliced: bool) -> Iterator[C
             size = np.cos(canonical_angles(centred[:, varies], s)).max(initial=0)
             others = (s.shape[1] - 1) * features.shape[1]
             leftover = np.sqrt(chdtri(others, 0.01) / len(s)) if others else 0.0
-            yield Correlation(float(size), on_rows(a.described, condition), float(leftover))
+            where = on_rows(a.described, condition)
+            yield Correlation(a.name, float(size), where, float(leftover))
 
 
 @dataclass(frozen=True)
@@ -84,12 +99,12 @@ def gaps(values: Array, data: Training, *, standardised: bool) -> Iterator[Gap]:
             means, errors = np.bincount(codes, centred) * weights, centred.std() * np.sqrt(weights)
             for j in np.argsort(sizes, kind="stable")[: 1 if len(sizes) == 2 else None]:
                 where = on_rows(attribute.described, condition)
-                group = f"group {groups.tolist()[j]!r} ({sizes[j]:,} in training) of {where}"
+                group = f"group {groups.tolist()[j]!r} ({sizes[j]:,} training rows) of {where}"
                 yield Gap(group, sizes[j] / n, means[j], errors[j])
 
 
 def about_groups(pairs: PrincipalPairs, data: Training, why: Message) -> Iterator[str]:
-    """A correlation weighs a group by its size, so it hardly notices a small one."""
+    """Yield warnings about small groups, whose gaps hardly affect the overall correlation."""
     left, unsure = {}, {}
     for f, g in zip(pairs.f.T, pairs.g.T, strict=True):
         fair, free = (gaps(values, data, standardised=True) for values in (f, g))
@@ -104,31 +119,40 @@ def about_groups(pairs: PrincipalPairs, data: Training, why: Message) -> Iterato
         found = [f"{group} {gap} the other rows" for group, gap in left.items()]
         yield Message.of(why, lead=f"Even at ε = 1, {_first_few(found)}.")
     if found := [f"{group} scores {gap} the others" for group, gap in unsure.items()]:
+        unit = sampling_unit(data.person)
         yield (
-            f"With no constraint, {_first_few(found)}. With so few rows the correction is "
-            f"rough: a gap of {2 * MOST_ERROR} or more may remain on test data, and the overall "
-            "correlation will not show it. Collect more rows of the group, and measure its gap on "
-            "test data."
+            f"With no constraint, {_first_few(found)}. A correction that is estimated from so few "
+            f"{unit} is imprecise. On test data, the group's mean score may still differ from the "
+            f"others' by {2 * MOST_ERROR} standard deviations or more, and the overall correlation "
+            f"will not show it. Measure that difference on test data, and {MORE_DATA[unit]} in "
+            "the group."
         )
 
 
 def about_rates(selected: Array, label: object, data: Training, why: Message) -> Iterator[str]:
-    """A turn for decisions may leave a gap half a standard error. More than one is its failure."""
+    """Yield warnings about the groups' selection rates.
+
+    The fit allows a gap of half a standard error, so only a gap above one is reported.
+    """
     found = list(gaps(selected, data, standardised=False))
     if left := [
-        f"{gap.group} gets the label {label!r} at a rate {abs(gap.size):.2f} {gap.side} that of "
-        "the other rows"
+        f"{gap.group} gets the label {label!r} at a rate {100 * abs(gap.size):.0f} percentage "
+        f"points {gap.side} that of the other rows"
         for gap in found
         if abs(gap.size) > max(MOST_RATE_GAP, gap.error)
     ]:
         yield Message.of(why, lead=f"Even at ε = 1, {_first_few(left)}.")
     if unsure := [
-        f"{gap.group} may differ by {2 * gap.error:.1f}" for gap in found if gap.error > MOST_ERROR
+        f"the rate of {gap.group} may differ from that of the other rows by "
+        f"{200 * gap.error:.0f} percentage points"
+        for gap in found
+        if gap.error > MOST_ERROR
     ]:
+        unit = sampling_unit(data.person)
         yield Message(
-            "Some rates are estimated from too few rows to be made equal. On test data, "
+            f"Some rates are estimated from too few {unit} to be made equal. On test data, "
             f"{_first_few(unsure)}.",
-            "collect more rows",
+            MORE_DATA[unit],
             MERGE_SMALL_GROUPS,
         )
 

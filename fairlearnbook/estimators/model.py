@@ -36,7 +36,7 @@ from .interface import Scorer, Task
 from .kernel_settings import choose_landmarks, make_kernel
 from .outputs import Output
 from .repeated_rows import group_repeated_rows
-from .shortfalls import Verdict
+from .shortfalls import IncompleteCorrection, Verdict
 from .skill import about_skill
 
 FAIR_ON = ("left_out", "training")
@@ -212,6 +212,7 @@ class FairModel(BaseEstimator):
         self._settle()
         verdict = Verdict(solution, data, self._task, self.get_params(deep=False), self._left_out)
         self.residual_correlation_ = verdict.worst.size
+        self._incomplete_corrections = verdict.incomplete_corrections()
         warn(*verdict.messages())
         warn(*self._about_skill(), category=SkillWarning)
 
@@ -285,3 +286,8 @@ class FairModel(BaseEstimator):
         tags.target_tags.required = True
         tags.input_tags.sparse = True
         return tags
+
+
+def incomplete_corrections(estimator: FairModel) -> list[IncompleteCorrection]:
+    """Return the correlations that a fitted estimator left for lack of evidence."""
+    return estimator._incomplete_corrections

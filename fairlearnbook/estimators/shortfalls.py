@@ -1,6 +1,6 @@
-"""What a fit has not achieved: because the rows are too few, or because of a setting.
+"""Warnings about what a fit has not achieved, because of a small sample or because of a setting.
 
-Each is measured on the values by which the model is judged, which are left-out ones by default.
+They are measured on leave-one-out predictions, or with ``fair_on="training"`` on fitted values.
 """
 
 from collections.abc import Iterator
@@ -24,8 +24,19 @@ MOST_CORRELATION = 0.05
 MOST_UNSEEN = 0.1  # warn if an uncorrected model could have a larger undetected correlation
 NEAR_COPY = 0.99  # the R² of y on an attribute
 FEW_PEOPLE = 100
-NO_CORRECTION = "The fit found no significant bias, so it made no correction. "
 LEAVE_OUT = Remedy("use {}", "fair_on", "left_out")
+
+
+@dataclass(frozen=True)
+class IncompleteCorrection:
+    """A correlation with an attribute that a fit left, because the evidence for it was weak.
+
+    ``before`` and ``after`` are the leave-one-out correlations at ε = 0 and at ε = 1.
+    """
+
+    attribute: str
+    before: float
+    after: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +54,8 @@ class Verdict:
         yield from self._about_directions()
         if self.settings["epsilon"] == 0:
             return
-        yield from self._about_scores() if self.task.equalise == "scores" else self._about_rates()
-        if self.left_out:
-            yield from self._about_chance()
+        gaps = list(self._about_scores() if self.task.equalise == "scores" else self._about_rates())
+        yield from self._with_sampling_error(gaps) if self.left_out else gaps
         yield from self._about_epsilon()
 
     @cached_property
@@ -56,9 +66,33 @@ class Verdict:
     def worst(self) -> leaks.Correlation:
         return max(self.correlations, key=lambda found: found.size)
 
+    def incomplete_corrections(self) -> list[IncompleteCorrection]:
+        """Return the correlations that remain at ε = 1, unless a setting explains them."""
+        if self.task.equalise != "scores" or self._limiting_setting:
+            return []
+        if not any(map(self._is_large, self.correlations)):
+            return []
+        unconstrained = leaks.correlations(self.solution.judged.g, self.data, sliced=True)
+        return [
+            IncompleteCorrection(after.attribute, before.size, after.size)
+            for before, after in zip(unconstrained, self.correlations, strict=True)
+            if self._is_large(after)
+        ]
+
+    def _is_large(self, found: leaks.Correlation) -> bool:
+        return found.size > max(MOST_CORRELATION, found.leftover if self.left_out else 0)
+
     @property
-    def _why(self) -> Message:
-        """Why a gap stays at ε = 1, and what would close it."""
+    def _is_corrected(self) -> bool:
+        return bool(self.solution.judged.angles[-1] >= NO_TURN)
+
+    @cached_property
+    def _unit(self) -> str:
+        return leaks.sampling_unit(self.data.person)
+
+    @property
+    def _limiting_setting(self) -> Message | None:
+        """The setting that can leave a gap at ε = 1, with its remedy, or None."""
         conditional = self.task.criterion != "statistical_parity"
         if conditional and self.settings.get("constraint") == "pooled":
             within = Remedy("use {}", "constraint", "within")
@@ -68,10 +102,18 @@ class Verdict:
         if self.settings.get("n_protected_components") is not None:
             every = Remedy("do not set {}", "n_protected_components")
             return Message("The protected directions may miss it.", every)
-        noise = (
-            "With so few rows that could be sampling noise, so the fit did not remove all of it."
+        return None
+
+    @property
+    def _why(self) -> Message:
+        """Why a gap remains at ε = 1, and what would close it."""
+        outcome = "did not remove all of it" if self._is_corrected else "made no correction"
+        return self._limiting_setting or Message(
+            f"With so few {self._unit} in the training data, that "
+            f"could be sampling noise, so the fit {outcome}.",
+            leaks.MORE_DATA[self._unit],
+            leaks.MERGE_SMALL_GROUPS,
         )
-        return Message(noise, "use more rows", leaks.MERGE_SMALL_GROUPS)
 
     def _about_data(self) -> Iterator[str]:
         data = self.data
@@ -103,26 +145,35 @@ class Verdict:
 
     def _about_scores(self) -> Iterator[str]:
         rows = "leave-one-out" if self.left_out else "training"
-        for found in self.correlations:
-            if found.size > max(MOST_CORRELATION, self.left_out * found.leftover):
-                left = f"a {rows} correlation of {found.size:.3f} with {found.where}"
-                yield Message.of(self._why, lead=f"Even at ε = 1 the model has {left}.")
+        large = filter(self._is_large, self.correlations)
+        if left := ", and ".join(f"of {found.size:.3f} with {found.where}" for found in large):
+            lead = f"Even at ε = 1 the model's scores have a {rows} correlation {left}."
+            yield Message.of(self._why, lead=lead)
         yield from leaks.about_groups(self.solution.judged, self.data, self._why)
 
-    def _about_chance(self) -> Iterator[str]:
-        """The luck of a small sample, which no check on that sample can see."""
-        people, condition = min(
+    def _with_sampling_error(self, gaps: list[str]) -> list[str]:
+        """Return the warnings about gaps, and say how much a small sample can leave undetected.
+
+        If one of the warnings already blames the small sample, the figure is added to that one.
+        """
+        count, condition = min(
             (len(np.unique(self.data.person[rows])), name)
             for name, rows in self.data.conditions.items()
         )
-        turned, luck = self.solution.judged.angles[-1] >= NO_TURN, min(2 / np.sqrt(people), 1)
-        if people < FEW_PEOPLE or (not turned and luck > MOST_UNSEEN):
-            lead = "" if turned else NO_CORRECTION
-            yield (
-                f"{lead}{on_rows('Fairness', condition)} is learnt from only {people} people, so "
-                f"sampling error can leave a correlation of up to {luck:.1f} on test data. "
-                "Use more rows."
-            )
+        undetected = min(2 / np.sqrt(count), 1)
+        if count >= FEW_PEOPLE and (self._is_corrected or undetected <= MOST_UNSEEN):
+            return gaps
+        risk = (
+            f"{on_rows('The fit compares the groups', condition)} using only {count} {self._unit}, "
+            "so through sampling error alone, the scores' correlation with a protected attribute "
+            f"can be up to {undetected:.1f} larger on test data than on the training data."
+        )
+        for i, gap in enumerate(map(Message.of, gaps)):
+            if not self._limiting_setting and gap.cause.endswith(self._why.cause):
+                return [*gaps[:i], Message(f"{gap.cause} {risk}", *gap.remedies), *gaps[i + 1 :]]
+        if not self._is_corrected:
+            risk = f"The fit found no significant bias, so it made no correction. {risk}"
+        return [*gaps, Message(risk, leaks.MORE_DATA[self._unit])]
 
     def _about_rates(self) -> Iterator[str]:
         # Left out, rows with the same features get slightly different scores, and a threshold can

@@ -18,7 +18,7 @@ from .leaks import CERTAINTY
 TRIFLE = 0.05
 #: Scores with a lower AUC do not rank the rows well enough to advise choosing another threshold.
 USEFUL_AUC = 0.65
-MORE = "use more rows or features"
+MORE = "add features, or collect data on more people"
 
 
 def about_skill(scores: Array, unconstrained: Array, y: Array, task: Task) -> Iterator[str]:

@@ -61,7 +61,23 @@ def test_no_correction_is_a_warning_only_where_the_rows_are_too_few_to_tell(cls)
 @each_classifier
 def test_few_people_are_a_warning_however_many_rows_they_have(cls):
     X, y, s = people(400)
-    assert "only 50 people" in said(cls(), X, y, s, person=np.arange(400) // 8)
+    message = said(cls(), X, y, s, person=np.arange(400) // 8)
+    assert "only 50 people" in message and "more people" in message and "rows" not in message
+
+
+def test_a_correlation_that_was_not_corrected_at_all_is_one_warning():
+    rng = np.random.default_rng(0)
+    person = np.arange(300) // 15
+    s, level = np.arange(20) % 2, rng.normal(size=20)
+    level += 0.6 * s - np.array([level[s == group].mean() for group in (0, 1)])[s]
+    X = level[person, None] + 0.5 * rng.normal(size=(300, 1))
+    model = FairRidgeRegressor(kernel="linear")
+    (message,) = said(model, X, X[:, 0] + rng.normal(size=300), s[person], person=person).split(
+        "\n"
+    )
+    assert model.angles_ == 0 and f"correlation of {model.residual_correlation_:.3f}" in message
+    assert message.count("made no correction") == 1 and "remove all" not in message
+    assert "only 20 people" in message and "rows" not in message
 
 
 @pytest.mark.parametrize("method", [{}, PAPER])
@@ -88,7 +104,7 @@ def test_a_small_group_with_a_large_gap_is_named(cls, p):
     y = X[:, 0] + 0.5 * X[:, 1] + 0.5 * rng.normal(size=20_000)
     message = said(cls(n_landmarks=100), X, y, group)
     assert re.search(
-        r"group 'rare' \(60 in training\) .* scores \d\.\d\d standard deviations below", message
+        r"group 'rare' \(60 training rows\) .* scores \d\.\d\d standard deviations below", message
     )
 
 
@@ -130,7 +146,7 @@ def test_a_correlation_that_could_be_sampling_noise_is_reported():
     message = said(model, X, X[:, 0] + X[:, 1], s)
     assert 1 < model.residual_correlation_ * np.sqrt(200) < 2
     assert f"correlation of {model.residual_correlation_:.3f}" in message
-    assert "could be sampling noise" in message and "Use more rows" in message
+    assert "could be sampling noise" in message and "Collect more rows" in message
 
 
 def test_a_model_that_falls_back_to_a_constant_says_so(adult):

@@ -48,7 +48,7 @@ def test_preparation_is_learnt_from_training_rows_only_and_reported():
     median = TABLE.drop(index=[7, *first.test.index])["Hours worked"].median()
     assert f"12 missing value(s) of 'Hours worked' the training median, {median:g}" in repr(first)
     assert "Dropped 1 row(s)" in repr(first)
-    assert "60 held-out row(s) have a new 'team'" in repr(second)
+    assert "In 60 held-out rows, 'team' has a value that none" in repr(second)
     assert first.warnings == []
 
 

@@ -152,3 +152,11 @@ def test_a_surveys_second_header_row_is_skipped_though_its_options_are_also_answ
     table = read("\n".join(lines))
     assert table["Age"].tolist() == [20 + i % 37 for i in range(60)]
     assert set(table["Gender"]) == {"F", "M"}
+
+
+@pytest.mark.parametrize("shift", [0, -0.5, -9])
+def test_numbers_with_a_trailing_minus_are_named_however_many_there_are(shift):
+    numbers = np.random.default_rng(0).normal(shift, size=400)
+    cells = [f"{abs(number):.2f}{'-' if number < 0 else ''}" for number in numbers]
+    with pytest.raises(ValueError, match=r"'balance' is mostly numbers.* such as '[\d.]+-'"):
+        fb.analyse_table(staff().assign(balance=cells), target="hired", protected="sex")

@@ -30,8 +30,8 @@ def predictions(analysis, epsilon):
 def test_a_splits_baselines_are_scikit_learns(target, dummy, error):
     analysis = analyse(target=target)
     found = analysis.baselines.query("seed == 0").set_index("model")
-    train, y = TABLE.drop(index=analysis.test.index), analysis.test[target]
-    guess = dummy().fit(train, train[target]).predict(analysis.test)
+    y = analysis.test[target]
+    guess = dummy().fit(TABLE, TABLE[target]).predict(analysis.test)
     expected = [error(y, p) for p in (guess, predictions(analysis, 0), predictions(analysis, 1))]
     assert found["error"].tolist() == pytest.approx(expected)
     test = analysis.test

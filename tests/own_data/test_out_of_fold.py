@@ -123,7 +123,7 @@ def test_with_few_positives_the_verdict_gives_the_true_positive_rates_bound():
     gap = analysis.findings.attributes[0].remaining
     curve = analysis.tradeoff.query("metric == 'true_positive_rate_gap'")
     assert gap.bound == pytest.approx(curve["high"].iloc[-1]) and gap.bound > 0.25
-    assert f"a gap of up to {100 * gap.bound:.0f} points" in analysis.verdict[1]
+    assert f"a gap of up to {100 * gap.bound:.0f} percentage points" in analysis.verdict[2]
 
 
 def test_with_several_classes_the_bound_covers_every_class():
@@ -165,7 +165,7 @@ def test_a_gap_that_was_never_corrected_is_not_blamed_on_the_threshold():
     X["x0"] += 0.235 * s
     analysis = analyse(X.assign(s=s, y=X["x0"] > 0), settings={"kernel": "linear"})
     (found,) = analysis.findings.attributes
-    assert found.cause is Cause.NO_CORRECTION
+    assert found.cause is Cause.WEAK_EVIDENCE
     assert found.score_correlation == pytest.approx(ends(analysis, "correlation", "s")[1])
     assert "equalise" not in repr(analysis) and "erge" not in repr(analysis)
 

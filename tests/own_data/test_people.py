@@ -40,7 +40,8 @@ def test_the_reported_error_is_that_of_new_people(unknown):
     [("personId", {}), ("ID_Aluno", {"leave_out": "ID_Aluno"}), ("who", {"person": "WHO"})],
 )
 def test_an_id_that_repeats_keeps_a_persons_rows_together_and_is_no_feature(name, changes):
-    table = STAFF.assign(**{name: np.arange(400) % 100})
+    person = np.arange(400) % 100
+    table = STAFF.assign(**{name: person}, sex=STAFF["sex"].to_numpy()[person])
     analysis = analyse(table, **changes)
     assert set(analysis.test[name].value_counts()) == {4}
     assert analysis.columns.loc[name, "role"] == "left out: it identifies people"
@@ -52,11 +53,28 @@ def test_repeating_each_row_does_not_narrow_an_interval():
     np.testing.assert_allclose(*ends)
 
 
+def test_the_choices_say_how_many_near_copies_were_found():
+    choice = analyse(STAFF.loc[[*range(400), *range(50)]]).choices["Whose row"]
+    assert "100 rows are copies" in choice and "450 rows are treated as 400 people" in choice
+
+
 def test_two_ids_that_repeat_are_a_question():
     table = STAFF.assign(pupil_id=np.arange(400) // 2, school_id=np.arange(400) // 40)
     with pytest.raises(ValueError, match=r"\['pupil_id', 'school_id'\] all repeat.*person="):
         analyse(table)
-    assert analyse(table, categories="school_id").columns.loc["school_id", "role"] == "feature"
+    answered = analyse(table, person="pupil_id", categories="school_id")
+    assert answered.columns.loc["school_id", "role"] == "feature"
+
+
+def test_an_id_whose_rows_differ_in_sex_is_a_question_and_each_answer_works():
+    table = STAFF.assign(party_id=np.random.default_rng(0).integers(9, size=400))
+    with pytest.raises(ValueError, match=r"'party_id' is named like an ID, but .* Does it"):
+        analyse(table)
+    for answer, role in [("categories", "feature"), ("leave_out", "left out")]:
+        analysis = analyse(table, **{answer: "party_id"})
+        assert analysis.columns.loc["party_id", "role"] == role
+        assert "no near copies of rows were found" in analysis.choices["Whose row"]
+    assert "identifies 9 people" in analyse(table, person="party_id").choices["Whose row"]
 
 
 @pytest.mark.parametrize("name", ["id_student", "ID_Participante", "StudentID", "uuid", "IDNumber"])

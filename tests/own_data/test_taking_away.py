@@ -21,6 +21,7 @@ import fairlearnbook as fb
 from fairlearnbook._solvers.kernels import Expansion
 from fairlearnbook.core.messages import Message, Remedy
 from fairlearnbook.own_data.analysis import report
+from fairlearnbook.own_data.analysis.report import page
 from fairlearnbook.own_data.analysis.wording import for_the_form, shown
 from fairlearnbook.own_data.form.exports import as_csv, as_xlsx
 
@@ -119,7 +120,9 @@ def test_the_report_holds_everything_and_needs_no_other_file(tmp_path):
     analysis = analyse(TABLE.assign(row=range(400)), protected=["sex", "region"])
     html = analysis.report(tmp_path / "r.html", chosen_by="The union").read_text("utf-8")
     text = unescape(re.sub(r"<[^>]*>", "", html))
-    said = map(for_the_form, [*analysis.notes, *analysis.warnings, *analysis.verdict])
+    said = [*analysis.notes, *analysis.warnings, *analysis.verdict]
+    assert "small_groups='merge'" in text and "“Small groups" not in text
+    assert "“Small groups: merge”" in page(analysis, "", "").decode()  # the form's download
     wanted = [*said, *analysis.choices.values(), *TABLE, analysis.code, "The union", "f & EU"]
     assert [piece for piece in wanted if piece not in text] == []
     for row in analysis.groups.query("rows > 0").itertuples():

@@ -36,7 +36,7 @@ def test_yes_goes_without_saying(yes, no):
     [
         (HIRED.map({True: "approved", False: "rejected"}), "Which counts as being selected"),
         (HIRED + 1, r"values \[1, 2\]. Which counts"),
-        ((HIRED + 1).mask(TABLE.index < 9, 9), r"9 \(9×\). They may be codes"),
+        ((HIRED + 1).mask(TABLE.index < 9, 9), r"9 \(9 rows\). They may be codes"),
         (GRADE // 5, "may be codes.*categories=.*quantities="),
         (GRADE.mask(TABLE.index < 9, 999), r"9 value\(s\) of 999"),
         (TABLE["hired"].mask(TABLE.index == 0, "yess"), r"only 1 row\(s\) of 'yess'.*positive="),
@@ -65,7 +65,7 @@ def test_positive_turns_a_target_into_a_decision(y, positive, label, selected):
     assert (analysis.positive, base_rate(analysis)) == (label, pytest.approx(selected.mean()))
     found = analysis.predict(TABLE)
     assert (found["prediction"] == label).equals(found["score"] > 0)
-    assert f"is {label!r} for" in analysis.verdict[0]
+    assert f"have, the value {label!r} in" in analysis.verdict[0]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from support import staff
 import fairlearnbook as fb
 from fairlearnbook.own_data.analysis import chance
 
-REAL, LUCK = "differ by more than chance", "could be chance"
+REAL, LUCK = "differ by more than chance", "could be due to chance"
 
 
 def analyse(columns, **changes):
@@ -34,19 +34,17 @@ def test_it_gives_the_disparity_and_says_when_everyone_lost():
     x, z, noise = rng.normal(size=(3, 6000)) + np.outer([0.6, 0, 0], s)
     y = x + 0.35 * z + noise > 1
     analysis = analyse({"x": x, "z": z, "s": s, "y": y})
-    first = paragraph(analysis, "By")
-    assert first.startswith(
-        f"By 's', the table's own 'y' is True for {y[s == 0].mean():.0%} of '0'"
-    )
+    first = paragraph(analysis, "Groups of")
+    assert f"table itself, the selection rate is {y[s == 0].mean():.0%} for 's = 0'" in first
     assert (rates(analysis, "fair") < rates(analysis, "unconstrained") - 0.1).all()
-    assert "no group gained much. If True is wanted, that is levelling down" in first
+    assert "no group's selection rate rose" in first and "levelling down" in first
     assert (analysis.changes["lose"] > 5 * analysis.changes["gain"]).all()
 
 
 @pytest.mark.parametrize("protected", ["sex", "region", "hours"])
 def test_its_figures_are_those_of_the_table_of_groups(protected):
     analysis = analyse(staff(), target="hired", protected=protected)
-    said = re.findall(r"([\d.]+)% of '([^']+)'", analysis.verdict[0])
+    said = re.findall(r"([\d.]+)% for '([^']+)'", analysis.verdict[1])
     table = pd.concat(rates(analysis, m, protected) for m in ("truth", "unconstrained", "fair"))
     assert [group for _, group in said] == table.index.tolist()
     assert [float(share) / 100 for share, _ in said] == pytest.approx(table.tolist(), abs=0.005)
@@ -61,7 +59,7 @@ def test_could_be_chance_always_says_how_large_a_gap_may_hide():
     analysis = analyse(staff(60).assign(s=np.arange(60) % 2), target="hired")
     truth = analysis.groups.query("model == 'truth'")
     room = re.search(
-        rf"{LUCK}. Equality is not established.* up to (\d+) points", analysis.verdict[0]
+        rf"{LUCK}. Equality is not established.* up to (\d+) percentage", analysis.verdict[1]
     )
     assert (
         np.ptp(truth["value"]) + 0.15
@@ -73,8 +71,8 @@ def test_could_be_chance_always_says_how_large_a_gap_may_hide():
 def test_a_small_table_shows_its_disparity():
     y = np.r_[np.arange(60) < 17, np.arange(60) < 36]
     x = y + np.random.default_rng(0).normal(size=120)
-    first = paragraph(analyse({"x": x, "s": np.repeat(["a", "b"], 60), "y": y}), "By")
-    assert f"28% of 'a' and 60% of 'b'. The groups {REAL}" in first
+    first = paragraph(analyse({"x": x, "s": np.repeat(["a", "b"], 60), "y": y}), "Groups of")
+    assert f"28% for 'a' and 60% for 'b'. The groups {REAL}" in first
 
 
 def test_a_gap_among_the_combinations_alone_is_named():
@@ -87,7 +85,7 @@ def test_a_gap_among_the_combinations_alone_is_named():
         table | {"y": x + rng.normal(size=2000) > 0.3}, protected=["sex", "race"]
     ).verdict
     assert [line.split("'")[1] for line in verdict if REAL in line] == ["sex & race"] * 2
-    assert verdict[5].endswith("To protect the combinations, set combine=True.")
+    assert verdict[6].endswith("To protect the combinations, set combine=True.")
 
 
 def test_a_rare_class_is_judged_by_its_ranking_too():
@@ -109,11 +107,11 @@ def test_a_model_that_selects_everyone_is_said_to_and_closes_no_gap_that_was_not
     columns = {"x": s * 1.0, "s": s, "t": np.arange(1000) % 2, "y": y}
     analysis = analyse(columns, protected=["s", "t"], settings={"equalise": "decisions"})
     assert (rates(analysis, "fair") == 1).all()
-    opening, by_s, left, by_t, _, errors, *_ = analysis.verdict
+    opening, _, by_s, left, by_t, _, errors, *_ = analysis.verdict
     assert opening.startswith("The returned model selects everyone: it predicts 1 for all 1,000")
-    assert "the gap narrowed" in by_s and "the gap narrowed" not in by_t
-    assert "is 100% for 's = 0' and 100% for 's = 1'. Equality is not established" in left
-    assert "In 4 of 4 fold(s), the fair model gives every held-out row the same" in errors
+    assert "gap narrowed" in by_s and "gap narrowed" not in by_t
+    assert "is 100% for 's = 0' and 100% for 's = 1'. This sample shows no gap, but" in left
+    assert "In 4 of 4 folds, the fair model gives every held-out row the same" in errors
 
 
 def test_a_share_or_a_gap_that_is_only_small_is_never_written_as_none():
@@ -121,10 +119,10 @@ def test_a_share_or_a_gap_that_is_only_small_is_never_written_as_none():
     rows = np.arange(20_000)
     x = np.random.default_rng(0).normal(size=20_000)
     analysis = analyse({"x": x, "s": rows % 2, "y": rows < 8}, settings={"kernel": "linear"})
-    assert "is True for 0.04% of '0' and 0.04% of '1'" in paragraph(analysis, "By")
+    assert "is 0.04% for 's = 0' and 0.04% for 's = 1'" in paragraph(analysis, "Groups of")
     assert (rates(analysis, "fair") == 0).all()
     # Wilson's interval reaches 1.96² / 10,004.
-    assert "a gap of up to 0.04 points" in paragraph(analysis, "The remaining gap")
+    assert "a gap of up to 0.04 percentage points" in paragraph(analysis, "The remaining gap")
 
 
 def test_a_target_far_from_zero_keeps_the_digits_in_which_the_groups_differ(tmp_path):
@@ -133,8 +131,8 @@ def test_a_target_far_from_zero_keeps_the_digits_in_which_the_groups_differ(tmp_
     kelvin = 310 + 0.2 * x + 0.3 * s
     analysis = analyse({"x": x, "s": s, "y": kelvin})
     low, high = (f"{kelvin[s == group].mean():.3f}" for group in (0, 1))
-    assert f"has a mean of {low} for '0' and {high} for '1'" in analysis.verdict[0]
-    assert re.search(r"a gap of up to 0\.0[1-9]", analysis.verdict[1])
+    assert f"mean of 'y' is {low} for 's = 0' and {high} for 's = 1'" in analysis.verdict[1]
+    assert re.search(r"a gap of up to 0\.0[1-9]", analysis.verdict[2])
     assert f"{high} (+0." in analysis.report(tmp_path / "report.html").read_text(encoding="utf-8")
 
 

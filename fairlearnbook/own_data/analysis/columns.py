@@ -17,6 +17,7 @@ from ..reading.times import DATE
 from .choices import Record, Roles
 from .identifiers import ID_WORD, identifies_rows
 from .identifiers import is_number as is_number
+from .wording import counted
 
 MOST_CATEGORIES = 50
 MOST_FEATURES = 500
@@ -24,6 +25,8 @@ MOST_ENTRIES = 10_000_000
 NEAR_COPY = 0.8
 AS_MISSING = Remedy("read the file with that text in {}", "missing")
 LEAVE_IT_OUT = Remedy("add it to {}", "leave_out")
+#: A number with a sign or a symbol beside it, such as "0.2-" or "<5".
+MARKED_NUMBER = re.compile(r"\W*\d*\.?\d+\W*")
 POSTAL_NAME = re.compile(r"(^|[\W_])((zip|plz|fips)([\W_]?code)?|post(al)?[\W_]?code)$", re.I)
 
 
@@ -90,7 +93,8 @@ def why_unusable(column: pd.Series, marked: bool, *remedies: Remedy | str) -> st
             f"{np.sum(~finite):,} row(s).",
             "replace them with finite numbers or with missing values",
         )
-    mostly_numbers = finite.mean() > 0.5 and numbers[finite].nunique() > MOST_DISCRETE_VALUES
+    numeric = finite | values.astype(str).str.fullmatch(MARKED_NUMBER).astype(bool)
+    mostly_numbers = numeric.mean() > 0.5 and values[numeric].nunique() > MOST_DISCRETE_VALUES
     if mostly_numbers and not finite.all() and not marked:
         return Message(
             f"Column {column.name!r} is mostly numbers, but {np.sum(~finite):,} cell(s) hold "
@@ -210,7 +214,11 @@ def about_preparation(features: Features, train: pd.DataFrame, test: pd.DataFram
     for name in features.categories:
         known = set(map(key, train[name].dropna().unique()))
         if unseen := sum(key(value) not in known for value in test[name].dropna()):
-            yield f"{unseen:,} held-out row(s) have a new {name!r}, which is encoded as zeros."
+            yield (
+                f"In {counted(unseen, 'held-out row')}, {name!r} has a value that none of the "
+                "returned model's training rows had. The model treats such a value as belonging "
+                "to none of the categories that it knows."
+            )
 
 
 def _why_unused(column: pd.Series, marked: bool, is_identifier: bool, record: Record) -> str:

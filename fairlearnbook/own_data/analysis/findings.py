@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...estimators.leaks import sampling_unit
+from ...estimators.shortfalls import IncompleteCorrection
 from ...estimators.skill import TRIFLE
 from ...evaluation.intervals import LEVEL
 from ...evaluation.measures import RATES
@@ -24,6 +26,9 @@ LEAST_CHANGE = 0.02  # a smaller gap, or a smaller change in the selection rate,
 #: A classifier is nearly constant if it departs from its usual label less than this share as often
 #: as the target does.
 NEARLY_CONSTANT = 0.1
+#: The groups' mean scores explain a gap in their rates if the scores' correlation with the groups
+#: is at least this share of the decisions'. For shifted normal scores the share is 1.25 or more.
+EXPLAINED_BY_MEANS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +50,17 @@ class Gap:
 
 @dataclass(frozen=True)
 class Levelling:
-    """Both models' overall selection rates, if a gap closed by moving all groups one way."""
+    """A gap that narrowed because all the groups moved one way.
+
+    ``before`` and ``after`` are the overall selection rates without and with the correction.
+    """
 
     before: float
     after: float
+    gap_before: float
+    gap_after: float
+    #: Whether some groups are too small to be compared.
+    omits_groups: bool
 
 
 class Cause(Enum):
@@ -57,7 +69,7 @@ class Cause(Enum):
     NOT_PROTECTED = auto()  # they are combinations of attributes that were protected separately
     PARTIAL_CORRECTION = auto()  # ε is below 1
     THRESHOLD = auto()  # the mean scores agree, but the rates above the threshold do not
-    NO_CORRECTION = auto()  # the fit of some fold found no significant bias
+    WEAK_EVIDENCE = auto()  # some fits had too little evidence to correct the bias in full
     POOLED_CONSTRAINT = auto()
     TRAINING_CONSTRAINT = auto()
     FEW_COMPONENTS = auto()
@@ -76,7 +88,8 @@ class AttributeFindings:
     in_target: Gap | None
     remaining: Gap | None
     levelling: Levelling | None
-    #: The fair scores' correlation with the attribute if it is significant, and otherwise None.
+    #: The fair scores' correlation with the attribute, if it is significant or explains a
+    #: significant gap in rates. Otherwise it is None.
     score_correlation: float | None
     cause: Cause | None
 
@@ -115,9 +128,14 @@ class Findings:
     performance: Performance
     constant_model: ConstantModel | None
     returned_is_corrected: bool
+    #: The largest correlation that the returned model's fit left for lack of evidence, if any.
+    returned_incomplete: IncompleteCorrection | None
     n_folds: int
     n_uncorrected_folds: int
+    n_partly_corrected_folds: int
     n_constant_folds: int
+    #: What a larger sample needs more of: "people" if they have several rows, or else "rows".
+    sampling_unit: str
 
 
 def find(predictions: OutOfFold, groups: Groups, X: pd.DataFrame) -> Findings:
@@ -129,9 +147,16 @@ def find(predictions: OutOfFold, groups: Groups, X: pd.DataFrame) -> Findings:
         performance=performance(predictions),
         constant_model=_constant_model(predictions, X),
         returned_is_corrected=folds[0].is_corrected,
+        returned_incomplete=max(
+            folds[0].incomplete_corrections, key=lambda left: left.after, default=None
+        ),
         n_folds=len(folds),
         n_uncorrected_folds=sum(not fold.is_corrected for fold in folds),
+        n_partly_corrected_folds=sum(
+            fold.is_corrected and bool(fold.incomplete_corrections) for fold in folds
+        ),
         n_constant_folds=sum(fair.loc[fold.X.index].nunique() == 1 for fold in folds),
+        sampling_unit=sampling_unit(predictions.problem.person),
     )
 
 
@@ -149,7 +174,7 @@ def gap_between_groups(comparisons: dict[str, Comparison], n_attributes: int) ->
         significant=measured[metric].p_value < level,
         bound=measured[bound_metric].largest_plausible_gap,
         bound_metric=bound_metric,
-        omits_groups=any(each.omits_groups for each in measured.values()),
+        omits_groups=any(each.omitted for each in measured.values()),
         unmeasured=[metric for metric in comparisons if metric not in measured],
     )
 
@@ -190,49 +215,53 @@ def _attribute(name: str, predictions: OutOfFold, groups: Groups) -> AttributeFi
     correlation = None
     cause = Cause.NOT_PROTECTED if rates_differ else None
     if name in groups.attributes:
-        if estimator.equalise == "scores":
-            # A significant gap in rates needs explaining, so there the test is not one among many.
-            n_tests = 1 if rates_differ else len(groups.labels)
-            correlation = _significant_correlation(name, predictions, groups, n_tests)
+        if estimator.equalise == "scores" and isinstance(predictions.sweep, Sweep):
+            scores = predictions.results[FAIR, "score"]
+            by_condition = [
+                Comparison(scores[rows], groups.labels[name], groups.person, is_rate=False)
+                for rows in predictions.sweep.conditions.values()
+            ]
+            if mean_scores_differ(by_condition, remaining, len(groups.labels)):
+                summary = predictions.summary.set_index(["attribute", "model"])
+                correlation = float(summary.loc[(name, FAIR), "correlation"])
         if rates_differ or correlation is not None:
-            cause = _cause(predictions.folds, kind, scores_differ=correlation is not None)
+            cause = _cause(name, predictions.folds, kind, scores_differ=correlation is not None)
     return AttributeFindings(
         name=name,
         selection=selection,
         in_target=gap(TRUTH),
         remaining=remaining,
-        levelling=_levelling(selection[FREE], selection[FAIR]) if kind == "decision" else None,
+        levelling=levelling(selection[FREE], selection[FAIR]) if kind == "decision" else None,
         score_correlation=correlation,
         cause=cause,
     )
 
 
-def _significant_correlation(
-    name: str, predictions: OutOfFold, groups: Groups, n_tests: int
-) -> float | None:
-    """Return the fair scores' correlation with an attribute, if its groups' mean scores differ."""
-    if not isinstance(predictions.sweep, Sweep):
-        return None
-    scores = predictions.results[FAIR, "score"]
-    p_values = [
-        chance.of_no_difference(scores[rows], groups.labels[name], groups.person)
-        for rows in predictions.sweep.conditions.values()
-    ]
-    if min(p_values) >= SIGNIFICANCE_LEVEL / (len(p_values) * n_tests):
-        return None
-    summary = predictions.summary.set_index(["attribute", "model"])
-    return float(summary.loc[(name, FAIR), "correlation"])
+def mean_scores_differ(scores: list[Comparison], remaining: Gap | None, n_attributes: int) -> bool:
+    """Return whether the groups' mean scores differ significantly, or explain a significant gap.
+
+    ``scores`` has a comparison for each set of rows that the criterion is about. With few people,
+    even a large difference in means can fail the test, which does not show that they are equal.
+    """
+    p_value = min(each.p_value for each in scores)
+    if remaining is None or not remaining.significant:
+        return p_value < SIGNIFICANCE_LEVEL / (len(scores) * n_attributes)
+    # A significant gap in rates needs explaining, so this test is not one among many attributes.
+    correlation = max(each.correlation_ratio for each in scores)
+    explains = correlation >= EXPLAINED_BY_MEANS * remaining.comparison.correlation_ratio
+    return explains or p_value < SIGNIFICANCE_LEVEL / len(scores)
 
 
-def _cause(folds: list[Fold], kind: str, *, scores_differ: bool) -> Cause:
+def _cause(name: str, folds: list[Fold], kind: str, *, scores_differ: bool) -> Cause:
     """Return the first explanation that fits a protected attribute whose groups still differ."""
     estimator = folds[0].pipeline[-1]
     if estimator.epsilon < 1 and any(fold.is_corrected for fold in folds):
         return Cause.PARTIAL_CORRECTION
     if kind == "decision" and estimator.equalise == "scores" and not scores_differ:
         return Cause.THRESHOLD
-    if not all(fold.is_corrected for fold in folds):
-        return Cause.NO_CORRECTION
+    incomplete = {left.attribute for fold in folds for left in fold.incomplete_corrections}
+    if name in incomplete or not all(fold.is_corrected for fold in folds):
+        return Cause.WEAK_EVIDENCE
     conditional = estimator.criterion != "statistical_parity"
     if conditional and getattr(estimator, "constraint", None) == "pooled":
         return Cause.POOLED_CONSTRAINT
@@ -243,7 +272,7 @@ def _cause(folds: list[Fold], kind: str, *, scores_differ: bool) -> Cause:
     return Cause.CLASSES if kind == "classes" else Cause.ESTIMATION_ERROR
 
 
-def _levelling(before: Comparison, after: Comparison) -> Levelling | None:
+def levelling(before: Comparison, after: Comparison) -> Levelling | None:
     """Detect a gap that narrowed because every group's selection rate fell, or every one rose."""
     if before.ends is None:
         return None
@@ -254,10 +283,23 @@ def _levelling(before: Comparison, after: Comparison) -> Levelling | None:
     overall = chance.mean(moves, before.person)
     clear = overall.low * overall.high > 0 and abs(overall.value) >= LEAST_CHANGE
     one_way = min(gained, lost) <= ONE_WAY * max(gained, lost)
-    had_gap = np.ptp([before.means[group].value for group in before.ends]) >= LEAST_CHANGE
-    if clear and one_way and had_gap and after.spread < before.spread:
-        return Levelling(before.values.mean(), after.values.mean())
-    return None
+    # The counts above hardly notice a small group, so each group's own rate is checked too.
+    opposed = any(
+        (before.means[group].value - after.means[group].value) * np.sign(overall.value)
+        >= LEAST_CHANGE
+        for group in before.means
+        if group not in before.omitted
+    )
+    narrowed = before.largest_gap - after.largest_gap >= LEAST_CHANGE
+    if not (clear and one_way and narrowed and after.spread < before.spread) or opposed:
+        return None
+    return Levelling(
+        before=before.values.mean(),
+        after=after.values.mean(),
+        gap_before=before.largest_gap,
+        gap_after=after.largest_gap,
+        omits_groups=bool(before.omitted),
+    )
 
 
 def performance(predictions: OutOfFold) -> Performance:

@@ -12,6 +12,8 @@ from ...core.messages import Message
 from ...core.tolerances import NO_TURN
 from ...estimators.diagnostics import NewCategoryWarning
 from ...estimators.interface import Scorer, scorer_for
+from ...estimators.model import incomplete_corrections
+from ...estimators.shortfalls import IncompleteCorrection
 from . import steps
 from .columns import Features
 from .preparation import Problem
@@ -27,20 +29,23 @@ def scorer_of(pipeline: Pipeline, X: pd.DataFrame) -> Scorer:
 class Fold:
     """A fitted model, and the rows that were held out from it.
 
-    ``X`` holds the features of those rows, and ``scorer`` predicts them at any ε. ``guess`` is the
-    best constant prediction on the training rows.
+    ``X`` holds the features of those rows, and ``scorer`` predicts them at any ε.
     """
 
     number: int
     pipeline: Pipeline
     X: pd.DataFrame
     scorer: Scorer
-    guess: Any
 
     @property
     def is_corrected(self) -> bool:
         """Whether the fully fair model differs from the unconstrained one."""
         return bool(self.scorer.theta >= NO_TURN)
+
+    @property
+    def incomplete_corrections(self) -> list[IncompleteCorrection]:
+        """The correlations that the fit left on its training rows, for lack of evidence."""
+        return incomplete_corrections(self.pipeline[-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +77,8 @@ class CrossValidation:
             target=problem.target.name,
             protected=problem.protected,
         )
-        y = train[problem.target.name]
-        guess = y.mean() if problem.target.kind == "number" else y.mode().iloc[0]
         held_out = X.loc[test.index]
-        return Fold(number, pipeline, held_out, scorer_of(pipeline, held_out), guess)
+        return Fold(number, pipeline, held_out, scorer_of(pipeline, held_out))
 
     def fit_quietly(self, numbers: list[int]) -> tuple[list[Fold], list[Message]]:
         """Return the folds that could be fitted, and a message for each of the others.

@@ -64,9 +64,20 @@ class Comparison:
         return max(self.pairs, key=apart, default=None)
 
     @property
-    def omits_groups(self) -> bool:
-        """Whether some groups have too few rows to be in any of the ``pairs``."""
-        return len({group for pair in self.pairs for group in pair}) < len(self.means)
+    def omitted(self) -> list[str]:
+        """The groups that have too few rows to be in any of the ``pairs``."""
+        compared = {group for pair in self.pairs for group in pair}
+        return [group for group in self.means if group not in compared]
+
+    @property
+    def largest_gap(self) -> float:
+        """The largest difference between the means of any of the ``pairs``."""
+        return max(self.means[high].value - self.means[low].value for low, high in self.pairs)
+
+    @property
+    def correlation_ratio(self) -> float:
+        """The values' correlation with the groups: ``spread`` over their standard deviation."""
+        return self.spread / float(self.values.std()) if np.ptp(self.values) else 0.0
 
     @property
     def spread(self) -> float:

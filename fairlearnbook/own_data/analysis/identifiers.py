@@ -164,6 +164,8 @@ class Clustering:
     attribute_is_constant: bool
     #: Whether that attribute also changes between neighbouring values, as if at random.
     attribute_jumps: bool
+    #: Whether every protected attribute varies within a value much as it does between strangers.
+    attributes_vary: bool
     #: The number of other columns that are alike within a value, but not in neighbouring values.
     n_clustered: int
     n_others: int
@@ -194,11 +196,17 @@ def clustering(rows: pd.DataFrame, protected: list[str]) -> dict[str, Clustering
             if attribute.relative_distance(same) < CONSTANT_SHARE
             and same.shape[1] * attribute.typical_distance >= FEWEST_EXPECTED_DIFFERENCES
         ]
+        mixed = [
+            attribute.relative_distance(same) > CLUSTERED_SHARE
+            and same.shape[1] * attribute.typical_distance >= FEWEST_EXPECTED_DIFFERENCES
+            for attribute in attributes
+        ]
         variables = [variable for other, variable in others.items() if other != name]
         found[name] = Clustering(
             repeated_share=same.shape[1] / len(rows),
             attribute_is_constant=bool(constant),
             attribute_jumps=any(_is_clustered(each, same, neighbouring) for each in constant),
+            attributes_vary=bool(mixed) and all(mixed),
             n_clustered=sum(_is_clustered(each, same, neighbouring) for each in variables),
             n_others=len(variables),
         )

@@ -15,6 +15,7 @@ import pandas as pd
 
 from ...core.checks import Array, Mask
 from ...estimators.diagnostics import FairnessWarning
+from ...estimators.leaks import LEAST_ROWS_PER_PERSON
 from ...evaluation.measures import RATES
 from ...evaluation.spectrum import Spectrum
 from ...evaluation.sweep import N_POINTS, Sweep, sweep_with
@@ -27,8 +28,6 @@ from .script import Script
 from .target import Target, classes
 
 GUESS, FREE, FAIR = MODELS = ("guess", "unconstrained", "fair")
-#: With fewer rows per person, treating the rows as independent hardly narrows an interval.
-LEAST_ROWS_PER_PERSON = 1.05
 
 
 def losses(predicted: pd.Series, y: pd.Series, target: Target) -> pd.Series:
@@ -104,9 +103,14 @@ class OutOfFold:
 
     @cached_property
     def results(self) -> pd.DataFrame:
-        """Each model's ``prediction`` and, unless there are several classes, its ``score``."""
-        guesses = (np.full(len(fold.X), fold.guess) for fold in self.folds)
-        found = {(GUESS, "prediction"): self._pooled(guesses)}
+        """Each model's ``prediction`` and, unless there are several classes, its ``score``.
+
+        The guess is the best constant for the pooled rows. A guess from each fold's training rows
+        would be too easy to beat: where the classes are balanced, a class that is commoner in the
+        training rows is rarer in the held-out rows.
+        """
+        guess = self.y.mean() if self._target.kind == "number" else self.y.mode().iloc[0]
+        found = {(GUESS, "prediction"): np.full(len(self.y), guess)}
         epsilon = self.folds[0].scorer.epsilon
         if self._target.kind == "classes":
             for model, at in ((FREE, 0), (FAIR, epsilon)):

@@ -17,6 +17,11 @@ from .target import Target
 from .wording import listed
 
 PROTECTED_FEATURE = "protected, and a feature"
+ABOUT_ANGLES = (
+    "An angle measures the size of the correction: 0° would leave the unconstrained model as it "
+    "is, and a larger angle changes it more."
+)
+SMALL_GROUPS = {"keep": "kept as they are", "merge": "merged", "drop": "dropped"}
 DEMANDS = {
     "statistical_parity": "no gap between the groups",
     "equal_opportunity": "no gap between the groups, among the rows of the positive class",
@@ -32,9 +37,12 @@ def about_the_fit(fair: Any, groups: Groups) -> Iterator[str]:
     if fair.angles_[-1] < NO_TURN:
         yield "The returned model is the unconstrained model: the fit made no correction."
     elif fair.equalise == "decisions":
-        yield f"Equalising the rates takes a rotation of {degrees} from the predictive subspace."
+        yield (
+            f"To equalise the selection rates, the correction rotates the returned model by "
+            f"{degrees}. {ABOUT_ANGLES}"
+        )
     else:
-        yield f"The predictive subspace is {degrees} from the fair one."
+        yield f"At ε = 1, the correction rotates the returned model by {degrees}. {ABOUT_ANGLES}"
     if groups.target.kind == "classes":
         yield Message(
             f"The findings are about the class {groups.focus!r}, in which the groups differ most.",
@@ -50,6 +58,7 @@ def choices(
     grouping: Grouping,
     protected: list[str],
     id_column: str | None,
+    person: pd.Series,
     n_splits: int,
     n_folds: int,
     use_protected: bool,
@@ -62,6 +71,9 @@ def choices(
     if fair.fair_on == "left_out":
         imposed_on = "leave-one-out predictions (an addition to the paper)"
     settings = ", ".join(f"{name}={literal(value)}" for name, value in fair.get_params().items())
+    tested = {n_folds: "each fold", 1: "the first fold"}.get(
+        n_splits, f"each of the first {n_splits} folds"
+    )
     positive = {"Positive class": repr(fair.pos_label)} if fair.pos_label is not None else {}
     return {
         "Target": repr(roles.target),
@@ -70,14 +82,37 @@ def choices(
         "Protected columns as features": "used" if use_protected else "not used",
         "Criterion": f"{fair.criterion.replace('_', ' ')}: {DEMANDS[fair.criterion]}",
         "Method": f"equal {fair.equalise}, by {model}, imposed on {imposed_on}",
-        "Whose row": "by finding near copies" if id_column is None else f"by {id_column!r}",
+        "Whose row": _people(id_column, person),
         "Left out": named(roles.leave_out),
         "Marked as categories": named(roles.categories),
         "Marked as quantities": named(roles.quantities),
-        "Small groups": f"{grouping.small_groups} those with fewer than {grouping.fewest} rows",
-        "Splits": f"{n_splits} of {n_folds} folds held out in turn, from seed {fair.random_state}",
+        "Small groups": (
+            f"any groups with fewer than {grouping.fewest} rows are "
+            f"{SMALL_GROUPS[grouping.small_groups]}"
+        ),
+        "Splits": (
+            f"the rows are divided at random into {n_folds} folds (seed {fair.random_state}), and "
+            f"{tested} is predicted by a model that was fitted to the other folds"
+        ),
         "Estimator": f"{type(fair).__name__}({settings})",
     }
+
+
+def _people(id_column: str | None, person: pd.Series) -> str:
+    """Say how the rows were assigned to people, and with what result."""
+    count = person.nunique()
+    if id_column is not None:
+        return f"the column {id_column!r} identifies {count:,} people"
+    if count == len(person):
+        return (
+            "no column identifies people and no near copies of rows were found, so each row is "
+            "treated as a different person"
+        )
+    copies = person.duplicated(keep=False).sum()
+    return (
+        f"no column identifies people, but {copies:,} rows are copies or near copies of others, so "
+        f"the {len(person):,} rows are treated as {count:,} people"
+    )
 
 
 def column_table(

@@ -56,6 +56,9 @@ def find_person_column(rows: pd.DataFrame, roles: Roles, record: Record) -> Pers
         if name not in assigned
         and (label_strength(rows[name]) == 2 or found.repeated_share >= LEAST_REPEATED_SHARE)
     }
+    # A left-out column groups the rows only if its contents do not contradict its name.
+    contradicted = {name for name, found in evidence.items() if found.attributes_vary}
+    assigned |= {n for n in contradicted & {*roles.leave_out} if not evidence[n].many_are_clustered}
     named = [
         name
         for name, column in rows.items()
@@ -71,7 +74,7 @@ def find_person_column(rows: pd.DataFrame, roles: Roles, record: Record) -> Pers
     if certain:
         return _finest(rows[certain], record)
     if named:
-        return _only_named(rows[named], record)
+        return _only_named(rows[named], contradicted - {*roles.leave_out}, record)
     for name, found in evidence.items():
         if name not in roles.leave_out:
             _ask_if_unclear(rows[name], found)
@@ -89,23 +92,39 @@ def _finest(candidates: pd.DataFrame, record: Record) -> PersonColumn:
     )
     if not strength[name]:
         record.warnings.append(
-            Message(f"{finding} It may be a measurement, so it stays a feature.", NAME_THE_PERSON)
+            Message(
+                f"{finding} The column {name!r} may be a measurement, so the model still uses it "
+                "as a feature.",
+                NAME_THE_PERSON,
+            )
         )
         return PersonColumn(name)
     record.warnings.append(
-        Message(f"{finding} It is not used as a feature.", *to_keep_as_feature(candidates[name]))
+        Message(
+            f"{finding} The column {name!r} is therefore not used as a feature.",
+            *to_keep_as_feature(candidates[name]),
+        )
     )
     labels = [other for other in candidates if other == name or strength[other] == 2]
     return PersonColumn(name, tuple(other for other in labels if counts[other] == counts[name]))
 
 
-def _only_named(candidates: pd.DataFrame, record: Record) -> PersonColumn:
-    """Choose the column that is named as an ID and repeats, or ask if there are several."""
+def _only_named(candidates: pd.DataFrame, contradicted: set[str], record: Record) -> PersonColumn:
+    """Choose the column that is named as an ID and repeats.
+
+    The error asks if there are several, or if the column's contents have ``contradicted`` its name.
+    """
     names = candidates.columns.tolist()
     if len(names) > 1:
         cause = f"The IDs {names} all repeat. Which of them identifies the person in each row?"
         raise ValueError(Message(cause, Remedy("name it in {}", "person")))
     (name,) = names
+    if name in contradicted:
+        raise _question(
+            f"{name!r} is named like an ID, but rows with the same value of it often differ in the "
+            "protected columns, which one person's rows would not.",
+            candidates[name],
+        )
     cause = f"{name!r} is an ID that repeats, so rows that share it are taken to be one person's."
     record.warnings.append(Message(cause, *to_keep_as_feature(candidates[name])))
     return PersonColumn(name, (name,))
@@ -122,10 +141,15 @@ def _ask_if_unclear(column: pd.Series, found: Clustering) -> None:
         alike = "are alike in many other columns"
     else:
         return
-    raise ValueError(
+    raise _question(f"Rows with the same value of {column.name!r} {alike}.", column)
+
+
+def _question(finding: str, column: pd.Series) -> ValueError:
+    """Return the error that asks whether a column identifies people."""
+    return ValueError(
         Message(
-            f"Rows with the same value of {column.name!r} {alike}. Does it identify people, or "
-            "other units that have several rows each, such as households?",
+            f"{finding} Does it identify people, or other units that have several rows each, such "
+            "as households?",
             Remedy("if so, name it in {}", "person"),
             *to_keep_as_feature(column),
             Remedy("add it to {}", "leave_out"),

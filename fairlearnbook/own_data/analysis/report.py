@@ -54,11 +54,15 @@ def subject(analysis: "Analysis") -> str:
     return analysis.target + (f", in {source.name}" if source else "")
 
 
-def page(analysis: "Analysis", chosen_by: str, label_records: str) -> bytes:
+def page(
+    analysis: "Analysis", chosen_by: str, label_records: str, *, in_form: bool = True
+) -> bytes:
+    """Return the report. Its advice names the form's fields, or else arguments in Python."""
     source = origin_of(analysis.table)
     html = _TEMPLATES.get_template("report.html").render(
         title=f"Fairness report: {subject(analysis)}",
         analysis=analysis,
+        in_form=in_form,
         source=source.name if source else "",
         decisions=analysis.pipeline[-1].equalise == "decisions",
         figure=b64encode(figure(analysis)).decode("ascii"),

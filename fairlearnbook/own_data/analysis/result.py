@@ -53,7 +53,8 @@ class Analysis:
         The numbers and the results of the tests from which ``verdict`` is written.
     baselines : DataFrame of shape (3 × n_splits × n_attributes, 7)
         For each fold's ``seed``, each ``attribute`` and each ``model``: the ``error``, the largest
-        ``correlation`` and ``gap`` in rates that the criterion is about, and the ``auc``.
+        ``correlation`` and ``gap`` in rates that the criterion is about, and the ``auc``. The
+        model ``guess`` predicts the commonest class, or the mean, of all the held-out rows.
     groups : DataFrame of shape (n_groups × n_measures, 10)
         Each ``attribute`` and ``group``, and its ``size`` in the whole table. For each ``model``
         and ``metric``: the ``rows`` that it rests on, its ``value``, a 95% interval from
@@ -145,4 +146,4 @@ class Analysis:
         """
         from . import report  # it loads matplotlib
 
-        return report.write(path, report.page(self, chosen_by, label_records))
+        return report.write(path, report.page(self, chosen_by, label_records, in_form=False))

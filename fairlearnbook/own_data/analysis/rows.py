@@ -225,7 +225,7 @@ def _record_kinds(
     record: Record,
 ) -> None:
     """Say how each protected column of numbers was understood, unless the reader said so."""
-    as_amounts = Remedy("if they are amounts, add it to {}", "quantities")
+    as_amounts = Remedy("if its numbers measure an amount, add the column to {}", "quantities")
     for name, holds_groups in discrete.items():
         column = rows[name]
         marked = name in roles.categories or name in roles.quantities
@@ -240,14 +240,19 @@ def _record_kinds(
             record.notes.append(Message(cause, separate))
         elif name in coded:
             cause = (
-                f"Each value of {name!r} is a group, because the features differ as much between "
-                "neighbouring values as between distant ones."
+                f"Each number in the protected column {name!r} is treated as the code of a group, "
+                "because the features differ as much between neighbouring values as between "
+                "distant ones."
             )
             record.notes.append(Message(cause, as_amounts))
         elif holds_groups and columns.holds_postal_codes(column):
             record.notes.append(f"{name!r} holds postal codes, so each of its values is a group.")
         elif holds_groups:
-            record.notes.append(Message(f"Each value of {name!r} is a group.", as_amounts))
+            cause = (
+                f"The protected column {name!r} has only {column.nunique()} different numbers, so "
+                "each is treated as the code of a group."
+            )
+            record.notes.append(Message(cause, as_amounts))
         else:
             record.warnings += columns.about_codes(column)
 

@@ -11,6 +11,7 @@ from tqdm import tqdm
 from ...core.checks import check_count
 from ...core.messages import Message
 from ...estimators.diagnostics import FairnessWarning, SkillWarning
+from ...estimators.leaks import sampling_unit
 from ..reading.source import origin_of
 from . import columns, overview, steps
 from .advice import Advisor
@@ -205,6 +206,7 @@ def analyse_table(
             grouping=grouping,
             protected=problem.protected,
             id_column=problem.id_column,
+            person=problem.person,
             n_splits=n_splits,
             n_folds=n_folds,
             use_protected=use_protected,
@@ -239,9 +241,16 @@ def _fit_returned_model(validation: CrossValidation) -> Fold:
     )
     X = validation.X
     record.notes += columns.about_preparation(features, X.loc[train.index], X.loc[test.index])
-    with recorded(record.warnings):
+    raised: list[str] = []
+    with recorded(raised):
         warnings.simplefilter("ignore", SkillWarning)  # the verdict judges that, on all the folds
-        return validation.fit(0)
+        first = validation.fit(0)
+    sample = f"{len(train):,} of the {len(problem.rows):,} rows"
+    if sampling_unit(person := problem.person) == "people":
+        sample = f"{person.loc[train.index].nunique():,} of the {person.nunique():,} people"
+    lead = f"This is about the returned model and its training data alone ({sample})."
+    record.warnings += [Message.of(warning, lead) for warning in raised]
+    return first
 
 
 @contextmanager

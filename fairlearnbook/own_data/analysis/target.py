@@ -16,6 +16,7 @@ from ..reading.codes import about_sentinels, key
 from . import columns, steps
 from .choices import Record, Roles
 from .script import Script
+from .wording import counted
 
 FEWEST_IN_A_CLASS = 4  # one for each part
 YES, NO = {"1", "true", "t", "yes", "y"}, {"0", "-1", "false", "f", "no", "n"}
@@ -95,7 +96,7 @@ def _counted(y: pd.Series) -> str:
     if y.nunique() > MOST_DISCRETE_VALUES:
         return f"{y.nunique():,} values in {len(y):,} rows"
     counts = y.value_counts()
-    return ", ".join(f"{value!r} ({counts[value]:,}×)" for value in classes(y))
+    return ", ".join(f"{value!r} ({counted(counts[value], 'row')})" for value in classes(y))
 
 
 def _check_sizes(y: pd.Series, target: Target) -> None:
@@ -143,8 +144,9 @@ def _as_decision(
     y = rows[name]
     first, second = (_counted(y[y.isin(chosen) == side]) for side in (True, False))
     record.notes.append(
-        f"Made {name!r} a decision. {outcomes[0]!r} stands for {first}, and {outcomes[1]!r} for "
-        f"{second}."
+        f"The target {name!r} is turned into two classes. The positive class is called "
+        f"{outcomes[0]!r}, and contains these original values: {first}. The other class is called "
+        f"{outcomes[1]!r}, and contains these: {second}."
     )
     return step(rows, target=name, outcomes=outcomes), outcomes[0]
 

@@ -1,21 +1,31 @@
 """Put the findings into words, a paragraph for each. Nothing is computed or decided here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
 from ...core.messages import Message, Remedy
-from ...estimators.leaks import MERGE_SMALL_GROUPS
-from .findings import AttributeFindings, Cause, ConstantModel, Findings, Gap, Levelling
-from .groups import TRUTH, Groups, share_of
+from ...estimators.leaks import MERGE_SMALL_GROUPS, MORE_DATA
+from ..reading.cells import is_number
+from .findings import (
+    LEAST_CHANGE,
+    AttributeFindings,
+    Cause,
+    ConstantModel,
+    Findings,
+    Gap,
+    Levelling,
+)
+from .groups import HANDFUL, TRUTH, Comparison, Groups, share_of
 from .out_of_fold import FAIR, FREE, GUESS
 from .protected_features import CostOfHiding, FairResult
-from .wording import listed, per_cent, points, shown, written
+from .wording import counted, listed, per_cent, points, shown, written
 
 MOST_LISTED_GROUPS = 6
 MOST_DESCRIBED_EFFECTS = 4
-MORE_ROWS = "collect more rows"
+#: A correction is called slight if it leaves more than this share of the correlation.
+SLIGHT_CORRECTION = 0.9
 UNLAWFUL = (
     "Using a protected attribute to make decisions about people is unlawful in many settings "
     "(disparate treatment)."
@@ -30,14 +40,9 @@ EXPLANATIONS = {
         Remedy("for the full correction, use {}", "epsilon", 1),
     ),
     Cause.THRESHOLD: Message(
-        "The groups' mean scores do not differ significantly, which is all that this method aims "
+        "The groups' mean scores are close, which is all that this method aims "
         "at. But scores with equal means can still pass a threshold at different rates.",
         Remedy("to equalise the rates themselves, use {}", "equalise", "decisions"),
-    ),
-    Cause.NO_CORRECTION: Message(
-        "Not every fold's model was corrected, because a fit leaves a gap alone unless its "
-        "training rows give enough evidence of it.",
-        MORE_ROWS,
     ),
     Cause.POOLED_CONSTRAINT: Message(
         "The pooled constraint takes the covariance over all rows, and not within each class as "
@@ -56,12 +61,6 @@ EXPLANATIONS = {
         "With several classes, the method removes the groups' differences in the mean of each "
         "feature. It does not constrain the share of a group that gets each class."
     ),
-    Cause.ESTIMATION_ERROR: Message(
-        "The correction is estimated from the training rows, and that estimate was not accurate "
-        "enough to close the gap on held-out rows.",
-        MORE_ROWS,
-        MERGE_SMALL_GROUPS,
-    ),
 }
 
 
@@ -71,6 +70,7 @@ class Verdict:
     def __init__(self, findings: Findings, groups: Groups) -> None:
         self._findings = findings
         self._target = groups.target
+        self._protected = groups.attributes
         self._metric = groups.metric
         self._label = repr(groups.focus)
         self._is_number = groups.target.kind == "number"
@@ -84,10 +84,11 @@ class Verdict:
         findings = self._findings
         if findings.constant_model:
             yield self._constant_model(findings.constant_model)
+        yield " ".join(self._definitions())
         for attribute in findings.attributes:
             yield from self._attribute(attribute)
-        if findings.n_uncorrected_folds:
-            yield self._no_correction()
+        if findings.n_uncorrected_folds or findings.n_partly_corrected_folds:
+            yield self._extent_of_correction()
         yield " ".join(self._performance())
         if cost:
             yield self._cost_of_hiding(cost, use_protected)
@@ -123,7 +124,32 @@ class Verdict:
             "between groups, but it is of no use for telling people apart."
         )
 
-    def _no_correction(self) -> str:
+    def _definitions(self) -> Iterator[str]:
+        """Yield the sentences that say what the verdict's models and its main measure are."""
+        n_folds = self._findings.n_folds
+        if n_folds == 1:
+            yield (
+                "The results below are for one fold of the rows, which was held out from the fit. "
+                "“The fair model” and “the unconstrained model” mean the predictions for those "
+                "rows with and without the fairness correction. “The returned model” is the same "
+                "fair model, which you get for predicting new rows."
+            )
+        else:
+            yield (
+                f"The results below come from cross-validation: each of {n_folds} folds of the "
+                "rows is predicted by a model that was fitted without it. “The fair model” and "
+                "“the unconstrained model” mean all these predictions together, with and without "
+                "the fairness correction. “The returned model”, which you get for predicting new "
+                f"rows, is only the first of the {n_folds} fair models, so its own figures differ."
+            )
+        if self._target.kind == "decision":
+            yield (
+                "A group's selection rate is the share of its rows that have, or are predicted to "
+                f"have, the value {self._label} in the column {self._target.name!r}."
+            )
+
+    def _extent_of_correction(self) -> str:
+        """Say how many folds' models were not fully corrected, and whether the returned one was."""
         findings = self._findings
         reason = "the training rows gave too little evidence of a bias that the fit could remove"
         if findings.n_uncorrected_folds == findings.n_folds:
@@ -131,13 +157,45 @@ class Verdict:
                 f"No correction was made, because {reason}. So the fair model is the unconstrained "
                 "model."
             )
-        returned = "is corrected"
-        if not findings.returned_is_corrected:
-            returned = "is one of these, so it is the unconstrained model"
-        return (
-            f"In {findings.n_uncorrected_folds} of the {findings.n_folds} folds no correction was "
-            f"made, because {reason}. The returned model {returned}."
+        counts = {
+            "no correction": findings.n_uncorrected_folds,
+            "only a partial correction": findings.n_partly_corrected_folds,
+        }
+        made = listed(
+            f"{extent} in {count} of {counted(findings.n_folds, 'fold')}"
+            for extent, count in counts.items()
+            if count
         )
+        left = findings.returned_incomplete
+        if not findings.returned_is_corrected:
+            returned = "was not corrected, so it is an unconstrained model"
+        elif left is None:
+            returned = "comes from one of the other folds"
+        else:
+            extent = "hardly" if left.after > SLIGHT_CORRECTION * left.before else "only partly"
+            returned = (
+                f"is {extent} corrected for {left.attribute!r}: on its training rows, the "
+                f"correlation of its scores with that attribute is {left.before:.2f} without the "
+                f"correction and {left.after:.2f} at ε = 1"
+            )
+        return f"The fit made {made}, because {reason}. The returned model {returned}."
+
+    def _explanation(self, cause: Cause) -> Message:
+        unit = self._findings.sampling_unit
+        if cause is Cause.WEAK_EVIDENCE:
+            return Message(
+                f"The cause is that there are too few {unit}. A fit removes a gap in full only if "
+                "its own training rows, which are just part of the table, show the gap clearly.",
+                MORE_DATA[unit],
+            )
+        if cause is Cause.ESTIMATION_ERROR:
+            return Message(
+                "The correction is estimated from the training rows, and that estimate was not "
+                "accurate enough to close the gap on held-out rows.",
+                MORE_DATA[unit],
+                MERGE_SMALL_GROUPS,
+            )
+        return EXPLANATIONS[cause]
 
     def _attribute(self, found: AttributeFindings) -> Iterator[str]:
         name = found.name
@@ -148,17 +206,16 @@ class Verdict:
 
         sentences = []
         if gap := found.remaining:
-            means = gap.comparison.means
-            ends = gap.comparison.ends or ()
-            figures = listed(f"{self._figure(means[group].value)} for {group!r}" for group in ends)
+            figures = self._figures(name, gap.comparison, gap.comparison.ends or ())
             sentences += [
                 f"The remaining gap by {name!r}: in the fair model, {self._describe(gap.metric)} "
                 f"is {figures}.",
+                *self._omitted_groups(name, gap.comparison),
                 *self._significance(gap, gap.metric),
             ]
         elif not self._is_number:
             sentences.append(
-                f"By {name!r}, each class has too few rows to measure the criterion's gaps."
+                f"For {name!r}, each class has too few rows to measure the criterion's gaps."
             )
         if found.score_correlation is not None:
             sentences.append(
@@ -166,9 +223,32 @@ class Verdict:
                 f"{found.score_correlation:.2f} with {name!r}."
             )
         if found.cause:
-            yield Message.of(EXPLANATIONS[found.cause], lead=" ".join(sentences))
+            yield Message.of(self._explanation(found.cause), lead=" ".join(sentences))
         elif sentences:
             yield " ".join(sentences)
+
+    def _figures(self, attribute: str, comparison: Comparison, groups: Iterable[str]) -> str:
+        means = comparison.means
+        return listed(
+            f"{self._figure(means[group].value)} for {_group_name(attribute, group)}"
+            for group in groups
+            if means[group].rows
+        )
+
+    def _omitted_groups(self, attribute: str, comparison: Comparison) -> Iterator[str]:
+        """Name the groups that are too small to be compared, those that differ most first."""
+        means, overall = comparison.means, comparison.values.mean()
+        omitted = [group for group in comparison.omitted if means[group].rows]
+        omitted.sort(key=lambda group: -abs(means[group].value - overall))
+        named = [
+            f"{_group_name(attribute, group)} ({self._figure(means[group].value)}, from "
+            f"{counted(means[group].rows, 'row')})"
+            for group in omitted[:MOST_LISTED_GROUPS]
+        ]
+        if len(omitted) > len(named):
+            named.append(f"{len(omitted) - len(named)} more")
+        if named:
+            yield f"This gap leaves out the groups that are too small to compare: {listed(named)}."
 
     def _selection(self, found: AttributeFindings, in_target: Gap) -> Iterator[str]:
         """Yield the sentences on each group's rate or mean, in the target and in both models."""
@@ -177,32 +257,32 @@ class Verdict:
         if n_groups > MOST_LISTED_GROUPS:
             extremes = {group for each in found.selection.values() for group in each.ends or ()}
             groups = [group for group in groups if group in extremes]
-
-        def figures(model: str) -> str:
-            means = found.selection[model].means
-            word = "for" if self._is_number else "of"
-            return listed(
-                f"{self._figure(means[g].value)} {word} {g!r}" for g in groups if means[g].rows
-            )
-
-        has = "has a mean of" if self._is_number else f"is {self._label} for"
-        yield f"By {found.name!r}, the table's own {self._target.name!r} {has} {figures(TRUTH)}."
+        figures = {
+            model: self._figures(found.name, comparison, groups)
+            for model, comparison in found.selection.items()
+        }
+        measure = self._describe(self._metric)
+        in_table = f"the mean of {self._target.name!r}" if self._is_number else measure
+        yield f"Groups of {found.name!r}: in the table itself, {in_table} is {figures[TRUTH]}."
         if n_groups > MOST_LISTED_GROUPS:
-            yield f"Of its {n_groups} groups, these differ most clearly."
+            yield f"Of the {n_groups} groups, these differ most clearly."
         yield from self._significance(in_target, self._metric)
-        does = "predicts a mean of" if self._is_number else f"gives {self._label} to"
-        yield f"The unconstrained model {does} {figures(FREE)}."
-        yield f"The fair model {does} {figures(FAIR)}."
+        yield f"In the unconstrained model, {measure} is {figures[FREE]}."
+        yield f"In the fair model it is {figures[FAIR]}."
         if found.levelling:
             yield self._levelling(found.levelling)
 
-    def _levelling(self, rate: Levelling) -> str:
-        fell = rate.after < rate.before
-        moved, opposite = ("fell", "gained") if fell else ("rose", "lost")
+    def _levelling(self, found: Levelling) -> str:
+        fell = found.after < found.before
+        moved, opposite = ("fell", "rose") if fell else ("rose", "fell")
+        among = f"Among the groups of at least {HANDFUL} rows, the" if found.omits_groups else "The"
         return (
-            f"So the gap narrowed because the overall share {moved}, from {per_cent(rate.before)} "
-            f"to {per_cent(rate.after)}, and no group {opposite} much. If {self._label} is "
-            f"{'wanted' if fell else 'unwanted'}, that is levelling down."
+            f"{among} largest gap narrowed from {points(found.gap_before)} to "
+            f"{points(found.gap_after)}, but no group's selection rate {opposite} by as much as "
+            f"{points(LEAST_CHANGE)}. The overall rate {moved} from {per_cent(found.before)} to "
+            f"{per_cent(found.after)}. If being selected is {'good' if fell else 'bad'} for a "
+            "person, then the gap was narrowed by making people worse off, which is called "
+            "levelling down."
         )
 
     def _significance(self, gap: Gap, metric_shown: str) -> Iterator[str]:
@@ -214,19 +294,22 @@ class Verdict:
             yield f"The groups differ by more than chance{where}."
         else:
             low, high = (gap.comparison.means[group] for group in gap.comparison.ends or ())
-            if high.low > low.high:
-                yield (
-                    "Two groups' intervals do not overlap, but with so many comparisons that could "
-                    "be chance."
-                )
-            elif high.value != low.value:
-                yield "That could be chance."
             bound = f"a gap of up to {self._size(gap.bound)}"
             if gap.bound_metric != metric_shown:
                 bound += f" in {self._describe(gap.bound_metric)}"
             if gap.omits_groups:
                 bound += ", or more for the smallest groups"
-            yield f"Equality is not established: the data are consistent with {bound}."
+            if high.value == low.value:
+                yield f"This sample shows no gap, but it cannot rule out {bound}."
+            else:
+                if high.low > low.high:
+                    yield (
+                        "Two groups' intervals do not overlap, but with so many comparisons the "
+                        "difference between them could be due to chance."
+                    )
+                else:
+                    yield "The difference between the groups could be due to chance."
+                yield f"Equality is not established: the data are consistent with {bound}."
         for metric in gap.unmeasured:
             yield f"There are too few rows to compare {self._describe(metric)}."
 
@@ -246,8 +329,8 @@ class Verdict:
             )
         if findings.n_constant_folds:
             yield (
-                f"In {findings.n_constant_folds} of {findings.n_folds} fold(s), the fair model "
-                "gives every held-out row the same prediction."
+                f"In {findings.n_constant_folds} of {counted(findings.n_folds, 'fold')}, the "
+                "fair model gives every held-out row the same prediction."
             )
         if found.beats_guessing[FAIR]:
             margin = ", but only just" if found.lead_is_slight else ""
@@ -262,12 +345,17 @@ class Verdict:
             yield "But the fair model's scores do rank the rows better than chance."
 
     def _cost_of_hiding(self, cost: CostOfHiding, use_protected: bool) -> Message:
+        attributes = self._protected
+        attribute = repr(attributes[0]) if len(attributes) == 1 else "the most correlated attribute"
+
         def figures(result: FairResult) -> str:
             named = [f"{self._error_name} of {self._error(result.error)}"]
             if not np.isnan(result.auc):
                 named.append(f"an AUC of {result.auc:.2f}")
             if not np.isnan(result.correlation):
-                named.append(f"a correlation of {result.correlation:.2f}")
+                named.append(
+                    f"a correlation of {result.correlation:.2f} between its scores and {attribute}"
+                )
             return listed(named)
 
         remedy = Remedy("if it is lawful in yours, you can set {}", "use_protected", True)
@@ -309,7 +397,12 @@ class Verdict:
     def _describe(self, metric: str) -> str:
         return {
             "mean": "the mean prediction",
-            "selection_rate": f"the share given {self._label}",
+            "selection_rate": "the selection rate",
             "true_positive_rate": "the true positive rate",
             "false_positive_rate": "the false positive rate",
         }.get(metric, f"the share of the class {metric.removeprefix(share_of(''))!r}")
+
+
+def _group_name(attribute: str, group: str) -> str:
+    """Return a group's label in quotation marks. A bare number is given with its column's name."""
+    return repr(f"{attribute} = {group}" if is_number(group) else group)

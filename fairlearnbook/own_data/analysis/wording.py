@@ -55,6 +55,11 @@ def listed(items: Iterable[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def counted(count: int, noun: str) -> str:
+    """Return a count with its noun, in the singular or the plural: "1 row", "1,200 rows"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def written(value: object) -> str:
     """A cell's value: text in quotation marks, and a whole number with no decimals."""
     return f"{value:,.6g}" if isinstance(value, float) else repr(value)
@@ -68,7 +73,7 @@ def per_cent(share: float) -> str:
 def points(gap: float) -> str:
     """A difference of two shares. Never 0 points for one that is only small."""
     size = f"{100 * gap:.{_decimals(100 * gap)}f}"
-    return f"{size} point{'s' * (size != '1')}"
+    return f"{size} percentage point{'s' * (size != '1')}"
 
 
 def _decimals(size: float) -> int:
