@@ -10,14 +10,21 @@ from playwright.sync_api import expect
 STORED = "() => ({...localStorage})"
 STORE = "items => Object.entries(items).forEach(item => localStorage.setItem(...item))"
 FILL_STORAGE = """() => {
-    let filler = '';
-    for (let size = 2 ** 23; size >= 1; size /= 2) {
+    localStorage.setItem('filler', '');
+    for (let size = 2 ** 22; size >= 64; ) {
         try {
-            localStorage.setItem('filler', filler + 'x'.repeat(size));
-            filler += 'x'.repeat(size);
-        } catch {}
+            localStorage.setItem(`filler-${size}-${Math.random()}`, 'x'.repeat(size));
+        } catch {
+            size /= 2;
+        }
     }
+    try {
+        for (let rest = ''; ; rest += 'x') localStorage.setItem('filler', rest);
+    } catch {}
 }"""
+FREE_STORAGE = """() => Object.keys(localStorage)
+    .filter(key => key.startsWith('filler'))
+    .forEach(key => localStorage.removeItem(key))"""
 WORDS = "</textarea><b>Put $γ$ over sin θ</b>"
 PREFIX = "fairlearnbook / "
 TOOLBOX_A = f"{PREFIX}conditional_means"

@@ -131,4 +131,4 @@ def test_endless_printing_is_cut_short():
     result = run("for _ in range(50_000): print('again')")
     assert not result.error
     assert len(result.printed) < 1.01 * runner.MAX_CHARACTERS
-    assert result.printed.endswith("The rest is left out.\n")
+    assert result.printed.endswith("The output was cut off after 20,000 characters.\n")

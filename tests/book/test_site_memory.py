@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 from running import Run
 from site_reader import (
     FILL_STORAGE,
+    FREE_STORAGE,
     PREFIX,
     STORED,
     TOOLBOX_A,
@@ -40,6 +41,20 @@ from fairlearnbook._cli.editions import is_older
 pytestmark = on_the_site
 #: A tab with this script never hears of another tab's changes.
 MISS_STORAGE_EVENTS = "addEventListener('storage', event => event.stopImmediatePropagation())"
+
+
+def prompts_on_reload(page):
+    """Reload the page, and return the type of each dialog that the browser showed first."""
+    types = []
+
+    def accept(dialog):
+        types.append(dialog.type)
+        dialog.accept()
+
+    page.on("dialog", accept)
+    page.reload()
+    page.remove_listener("dialog", accept)
+    return types
 
 
 def test_work_is_there_after_back_and_tomorrow_and_in_the_notebook(page, site, tmp_path):
@@ -161,7 +176,7 @@ def test_a_page_from_the_back_forward_cache_shows_newer_work(browser, site):
         assert json.loads(report) == [True, "Written meanwhile"]
 
 
-def test_after_the_storage_is_cleared_the_page_keeps_its_work_to_download(new_tab, site, tmp_path):
+def test_after_the_storage_is_cleared_the_page_saves_its_work_again(new_tab, site, tmp_path):
     page, other = new_tab(), new_tab()
     open_chapter(page, site, "B")
     proof(page).fill("My proof")
@@ -170,13 +185,14 @@ def test_after_the_storage_is_cleared_the_page_keeps_its_work_to_download(new_ta
     is_stored = "Object.values(localStorage).join().includes('my_code')"
     other.wait_for_function(f"() => {is_stored}")
     other.evaluate("() => localStorage.clear()")
-    page.wait_for_function(f"() => !{is_stored}")
+    other.wait_for_function(f"() => {is_stored}")
     text = downloaded_text(page, tmp_path)
     assert "My proof" in text
     assert "my_code = 1" in text
-    tick(page).check()  # which saves this exercise again, with its proof
-    page.reload()
+    page.evaluate("() => localStorage.clear()")  # this page gets no event
+    assert prompts_on_reload(page) == []
     expect(proof(page)).to_have_value("My proof")
+    expect(page.locator(".editor textarea").first).to_have_value("my_code = 1")
 
 
 def test_work_that_has_no_place_in_this_build_is_kept_and_downloaded(tab, site, tmp_path):
@@ -235,6 +251,11 @@ def test_a_matrix_that_was_typed_in_an_explorer_is_downloaded(tab, site, tmp_pat
     tab.wait_for_function("() => Object.values(localStorage).join().includes('4.25')")
     assert "B: columns [[4.25," in downloaded_text(tab, tmp_path)
 
+    tab.evaluate("() => { window.setTimeout = () => 0 }")  # so the page closes within that pause
+    tab.locator(".exercise [aria-label='B, row 1, column 1']").fill("7")
+    tab.reload()
+    expect(tab.locator(".exercise [aria-label='B, row 1, column 1']")).to_have_value("7")
+
 
 def test_two_tabs_lose_nothing_and_a_finished_chapter_is_ticked(browser, site):
     with browser.new_context() as reader:
@@ -261,7 +282,10 @@ def test_a_reader_can_clear_a_chapter_or_everything_but_is_asked_first(page, sit
         cell_with(page, "total = between" if name == "A" else "V1, V2 =").locator("textarea").fill(
             "1"
         )
-    page.get_by_role("button", name="Clear this chapter").click()  # and the question is dismissed
+    questions = []
+    page.once("dialog", lambda question: (questions.append(question.message), question.dismiss()))
+    page.get_by_role("button", name="Clear this chapter").click()
+    assert "explorer settings in this chapter" in questions[0]
     expect(page.get_by_label("I have done this")).to_be_checked()
     page.on("dialog", lambda question: question.accept())
     page.get_by_role("button", name="Clear this chapter").click()
@@ -303,6 +327,7 @@ def test_with_the_storage_turned_off_the_page_says_so_and_can_download(tab, site
     tab.get_by_role("button", name="light and dark").click()
     expect(warning(tab)).to_contain_text("full or turned off")
     assert "between = 3\n" in downloaded_text(tab, tmp_path)
+    assert prompts_on_reload(tab) == ["beforeunload"]
 
 
 def test_work_that_does_not_fit_is_saved_once_there_is_room(new_tab, site, tmp_path):
@@ -316,10 +341,71 @@ def test_work_that_does_not_fit_is_saved_once_there_is_room(new_tab, site, tmp_p
     open_chapter(other, site, "A")
     expect(proof(other)).to_have_value("Short")
 
-    page.evaluate("() => localStorage.removeItem('filler')")
+    page.evaluate(FREE_STORAGE)
     tick(other).check()
     expect(tick(page)).to_be_checked()
     expect(proof(page)).to_have_value("A longer proof")
     answer(page.locator("#answer-between_bands"), "3")
     expect(warning(page)).to_be_hidden()
     expect(proof(other)).to_have_value("A longer proof")
+
+    # A shorter text from the other tab fits. Neither version may then replace the other.
+    page.evaluate(FILL_STORAGE)
+    proof(page).fill("A longer proof that does not fit")
+    proof(other).press("End")
+    proof(other).press("Backspace")
+    page.wait_for_function("""() => Object.values(localStorage).includes('"A longer proo"')""")
+    assert "does not fit" in downloaded_text(page, tmp_path)
+    page.evaluate(FREE_STORAGE)
+    tick(page).uncheck()
+    expect(tick(other)).not_to_be_checked()
+    expect(warning(page)).to_contain_text("another tab has since changed")
+    expect(proof(page)).to_have_value("A longer proof that does not fit")
+    expect(proof(other)).to_have_value("A longer proo")
+    proof(page).fill("The version to keep")
+    expect(proof(other)).to_have_value("The version to keep")
+    expect(warning(page)).to_be_hidden()
+
+    page.evaluate(FILL_STORAGE)
+    proof(page).fill("The version to keep, and more")
+    assert prompts_on_reload(page) == ["beforeunload"]
+
+
+def test_undo_and_redo_change_only_the_field_that_has_the_focus(new_tab, site):
+    page, other = new_tab(), new_tab()
+    open_chapter(page, site, "A")
+    cell = page.locator(".cell[id]").first
+    code = cell.get_by_role("textbox")
+    given = code.input_value()
+    code.fill("mine = 1")
+    cell.get_by_role("button", name="Reset").click()
+    proof(page).press_sequentially("Step one.")
+    cell.get_by_role("button", name="Run").press("Control+z")
+    for keys, expected in [("z", "mine = 1"), ("z", given), ("z", given), ("y", "mine = 1")]:
+        code.press(f"Control+{keys}")
+        expect(code).to_have_value(expected)
+        expect(proof(page)).to_have_value("Step one.")
+    for keys, expected in [("z", "Step"), ("Shift+z", "Step one.")]:
+        proof(page).press(f"Control+{keys}")
+        expect(proof(page)).to_have_value(expected)
+
+    open_chapter(other, site, "A")
+    expect(other.locator(".editor textarea").first).to_have_value("mine = 1")
+    proof(other).fill("Step one. Step two.")
+    expect(proof(page)).to_have_value("Step one. Step two.")
+    for keys in ("z", "Shift+z"):
+        proof(page).press(f"Control+{keys}")
+        expect(proof(page)).to_have_value("Step one. Step two.")
+
+
+def test_a_download_has_no_figure_or_output_that_an_edit_has_made_wrong(tab, site, tmp_path):
+    open_chapter(tab, site, "01")
+    box = tab.locator("#cell-c01-07 textarea")
+    box.fill(box.input_value().replace("rng(0)", "rng(5)"))
+    tab.locator("#cell-c01-23 textarea").fill("datasets = None")
+    book = {cell.id: cell.get("outputs") for cell in cells(NOTEBOOKS[1])}
+    outputs = {cell.id: cell.get("outputs") for cell in cells(download(tab, tmp_path))}
+    for affected in ("c01-17", "c01-25"):  # a check that uses the draws, and a figure of datasets
+        assert book[affected]
+        assert outputs[affected] == []
+    assert outputs["c01-11"] == book["c01-11"] != []  # a figure that uses neither

@@ -14,6 +14,7 @@ from pages import served
 from playwright.sync_api import expect
 from site_reader import (
     FILL_STORAGE,
+    FREE_STORAGE,
     PREFIX,
     STORE,
     STORED,
@@ -117,7 +118,7 @@ def test_work_of_version_1_opens_in_a_full_storage_and_is_copied_once_there_is_r
     check_that_chapter_3_is_as_it_was_left(tab)
     assert f"{PREFIX}imported" not in tab.evaluate("() => Object.keys(localStorage)")
 
-    tab.evaluate("() => localStorage.removeItem('filler')")
+    tab.evaluate(FREE_STORAGE)
     tab.reload()
     tab.evaluate("() => localStorage.removeItem('fairlearnbook')")
     tab.reload()

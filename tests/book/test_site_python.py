@@ -7,6 +7,7 @@ from book_files import NOTEBOOKS, cells, solutions
 from browsing import SITE, cell_with, on_the_site, open_chapter, serious_findings, without_formulas
 from pages import centre, run_cell, served
 from playwright.sync_api import expect
+from site_reader import download
 
 from fairlearnbook._chapters.conventions import checked_names, printed
 from fairlearnbook.exercises.keys import KEYS
@@ -19,6 +20,12 @@ PROOFS = {
 NOT_IN_A_PAGE = r"^import|\b(pd|plotting|explorers)\.|source_of\(|^\w+ = \[?\.\.\."
 MISTAKE = """from fairlearnbook.exercises.keys import KEYS
 check({name!r}, KEYS[{name!r}].mistakes[{hint!r}])"""
+
+
+def downloaded_output(cell, tmp_path):
+    """What this cell of the page has printed in the downloaded notebook."""
+    by_id = {each.id: each for each in cells(download(cell.page, tmp_path))}
+    return printed(by_id[cell.get_attribute("data-cell")])
 
 
 @pytest.mark.parametrize("name", PROOFS)
@@ -66,7 +73,7 @@ def test_python_is_loaded_only_by_the_first_run_with_its_progress_shown(page, si
     expect(box).to_have_value(re.compile("Rho = 1 - Gamma"))
 
 
-def test_a_later_check_uses_a_changed_formula_and_is_stale_when_that_changes(page, site):
+def test_a_later_check_uses_a_changed_formula_and_is_stale_when_that_changes(page, site, tmp_path):
     open_chapter(page, site, "03")
     formula, later = cell_with(page, "rho = np.sqrt"), cell_with(page, "are orthonormal")
     box, status = formula.get_by_role("textbox"), later.get_by_role("status")
@@ -75,14 +82,32 @@ def test_a_later_check_uses_a_changed_formula_and_is_stale_when_that_changes(pag
     expect(status).to_contain_text("An earlier cell has changed")  # the book's ✓ no longer holds
     expect(cell_with(page, "except ValueError")).not_to_contain_class("stale")  # it is independent
     assert run_cell(later).startswith("✗ the ξᵢ are orthonormal")
-    expect(status).to_contain_text("your changes to the cell in “Step 2. Write")
+    expect(status).to_contain_text(re.compile("It ended with an error.* in “Step 2. Write"))
+    names = page.locator(".editor textarea").evaluate_all("all => all.map(box => box.ariaLabel)")
+    assert len(set(names)) == len(names)  # messages call a cell by the same name
     expect(later).not_to_contain_class("stale")
 
     box.fill(f"{given}\n# fixed")
     expect(later).to_contain_class("stale")
     expect(status).to_contain_text("An earlier cell has changed")
+    assert downloaded_output(later, tmp_path) == downloaded_output(formula, tmp_path) == ""
     assert run_cell(later).startswith("✓ the ξᵢ are orthonormal")
     expect(later).not_to_contain_class("stale")
+
+    # An edit can make a cell depend on an earlier cell that its last run did not use.
+    last = page.locator(".cell[id]").last
+    box.fill(f"{given}\nsign = 1")
+    assert run_cell(last, "print('sign:', sign)") == "sign: 1"
+    assert downloaded_output(last, tmp_path) == "sign: 1\n"
+    unused = page.locator(".cell[id]").nth(-2).get_by_role("textbox")
+    for code in ["sign = -1", "a, sign = 1, 2", "for sign in [2]: pass", "def sign(): pass"]:
+        unused.fill(code)
+        expect(last).to_contain_class("stale")
+        unused.fill("other = np.abs(sign)  # sign = 2")
+        expect(last).not_to_contain_class("stale")
+    unused.fill("sign = -1")
+    assert run_cell(last) == "sign: -1"
+    expect(last).not_to_contain_class("stale")
 
 
 def test_printing_does_not_change_a_verdict_and_reset_gives_a_fresh_interpreter(page, site):
@@ -101,6 +126,11 @@ def test_printing_does_not_change_a_verdict_and_reset_gives_a_fresh_interpreter(
     assert cell.locator(".output").evaluate("box => box.scrollHeight > 10 * box.clientHeight")
     assert cell.locator(".output").bounding_box()["height"] < 400
     assert serious_findings(page, "#answer-accurate_angles") == []
+
+    assert "SyntaxError" in run_cell(cell, solution.replace("return", "retrun"))
+    expect(cell).to_contain_class("ticked")  # nothing was checked
+    run_cell(cell, "check('accurate_angles', lambda QF, QG: 0)")
+    expect(cell).not_to_contain_class("ticked")
 
     # The runner undoes the first two changes itself, but only a new interpreter undoes the third.
     changes = "np.linalg.qr = None\nnp.set_printoptions(precision=1)\n"
@@ -169,7 +199,7 @@ def test_an_endless_loop_can_be_stopped_while_the_page_and_other_cells_go_on(pag
 
     endless.get_by_role("textbox").fill("while True: print(1)")
     endless.get_by_role("button", name="Run").click()
-    expect(endless.locator(".output")).to_contain_text("The rest is left out")
+    expect(endless.locator(".output")).to_contain_text("The output was cut off")
     endless.get_by_role("button", name="Reset").click()
     expect(endless.get_by_role("button", name="Run")).to_be_visible()
     expect(endless.locator(".output")).to_contain_text("✓ ‖Aᵀ‖ = σ₁")

@@ -116,17 +116,19 @@ class View {
     this.values = { ...this.values, ...changes };
     this.showInputs(); // at once, since the next edit starts from what they hold
     if (this.scene) storeEdits(model, this.values);
-    const tell = () => {
-      model.set("values", this.values);
-      model.save_changes();
-    };
-    if (this.scene) this.after("tell", PAUSE, tell);
-    else tell();
+    if (this.scene) this.after("tell", PAUSE, () => this.sendValues());
+    else this.sendValues();
     this.after("rest", REST, () => {
       model.set("rests", model.get("rests") + 1);
       model.save_changes();
     });
     this.redraw();
+  }
+
+  /** Give the model the values that the controls show. */
+  sendValues() {
+    this.model.set("values", this.values);
+    this.model.save_changes();
   }
 
   /** A drag moves sliders, and leaves the keys on the first. @param {Values} wanted */
@@ -252,5 +254,11 @@ export function render({ model, el }) {
   el.append(view.root);
   if (model.get("still")) el.append(make("style", {}, `.${model.get("still")} { display: none }`));
   addEventListener("keydown", keepKeys, true);
-  return () => Object.values(view.timers).forEach(clearTimeout);
+  // A page that closes during the pause after a move would otherwise lose that move.
+  const flush = () => same(view.values, model.get("values")) || view.sendValues();
+  addEventListener("pagehide", flush);
+  return () => {
+    removeEventListener("pagehide", flush);
+    Object.values(view.timers).forEach(clearTimeout);
+  };
 }

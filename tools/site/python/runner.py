@@ -24,7 +24,7 @@ from fairlearnbook.exercises.results import CheckResult, redirect_results
 from fairlearnbook.exercises.steps import FalseClaim
 
 MAX_CHARACTERS = 20_000  # of a cell's output, and of each message under it
-TRUNCATED = "\n… The rest is left out.\n"
+TRUNCATED = f"\n… The output was cut off after {MAX_CHARACTERS:,} characters.\n"
 NO_SUCH_PACKAGE = "This page has only numpy and sympy. For anything else, download the notebook."
 NO_INPUT = "input() cannot read the keyboard on this page. Set the value in the code, as in x = 3."
 #: The public names of these packages are restored after each run.

@@ -1,10 +1,12 @@
 // The cells that a reader can edit and run.
 
 import { button, make } from "../../../fairlearnbook/explorers/web/dom.js";
+import { possibleSources } from "./dependencies.js";
 import { makeEditor } from "./editor.js";
 import { appendPart, hashOf, partsOfText, showOutput, showVerdicts } from "./output.js";
 import { resetPython, runPython, stopPython } from "./python.js";
 import { onRecordsChange, refreshRecords } from "./storage.js";
+import { replaceFieldText } from "./undo.js";
 import { saveWork, watchWork } from "./work.js";
 
 const FROM_A_FILE =
@@ -19,6 +21,8 @@ const EARLIER_CHANGED = "An earlier cell has changed. Run this one to update its
  * earlier pieces on which the book's output depends.
  * @typedef {{given: string, id?: string, needs: number[]}} ProgramEntry */
 
+/** The chapter's cells, by id. @type {Map<string, LiveCell>} */
+const chapterCells = new Map();
 /** Each run waits here for the one before it. */
 let runQueue = Promise.resolve();
 
@@ -30,6 +34,18 @@ function hashesOf(pieces) {
 
 /** @type {(part: Part) => boolean} */
 const isFailure = ({ kind }) => kind === "wrong" || kind === "error";
+
+/** A name for a cell that distinguishes it from the others in its section.
+ * @param {Element} element */
+function describeCell(element) {
+  const section = element.closest("section");
+  const cells = [...document.querySelectorAll(".cell")].filter(
+    (cell) => cell.closest("section") === section,
+  );
+  const name =
+    cells.length > 1 ? `cell ${cells.indexOf(element) + 1} of ${cells.length}` : "the cell";
+  return `${name} in “${section?.dataset.title}”`;
+}
 
 class LiveCell {
   runButton = button("Run", () => (this.busy ? this.cancel?.() : this.run()));
@@ -46,18 +62,16 @@ class LiveCell {
   /** The result that was last saved or restored, as JSON. */
   savedResult = "null";
 
-  /** @param {HTMLElement} element @param {ProgramEntry[]} program This cell is its last entry.
-   * @param {Map<string, LiveCell>} cells The chapter's cells, by id. */
-  constructor(element, program, cells) {
+  /** @param {HTMLElement} element @param {ProgramEntry[]} program This cell is its last entry. */
+  constructor(element, program) {
     const [code, output] = element.querySelectorAll("pre");
     const entry = program[program.length - 1];
     this.element = element;
     this.program = program;
-    this.cells = cells;
     this.given = entry.given;
     this.code = entry.given;
     this.output = output;
-    this.place = `the cell in “${element.closest("section")?.dataset.title}”`;
+    this.place = describeCell(element);
     this.editor = makeEditor(code, `Python code: ${this.place}`, () => this.run());
     this.editor.box.oninput = () => this.edit(this.editor.box.value);
     this.runButton.title = "Shift+Enter";
@@ -101,24 +115,23 @@ class LiveCell {
     this.showStatus();
   }
 
-  /** Save a result and whether it solves the exercise. With no result, delete both.
-   * @param {Result} [result] */
+  /** Save a result. The tick changes only if the run checked this cell's exercise. With no result,
+   * delete both the result and the tick. @param {Result} [result] */
   saveResult(result) {
-    const done = result?.verdicts.some(
-      ({ kind, exercise }) => kind === "correct" && `answer-${exercise}` === this.element.id,
-    );
+    const { id, classList } = this.element;
+    const verdict = result?.verdicts.find(({ exercise }) => `answer-${exercise}` === id);
     this.savedResult = JSON.stringify(result ?? null);
-    this.element.classList.toggle("ticked", Boolean(done));
-    saveWork(this.element.id, { result: result ?? null, done: done ?? null });
+    if (result && !verdict) return saveWork(id, { result });
+    const done = verdict ? verdict.kind === "correct" : null;
+    classList.toggle("ticked", Boolean(done));
+    saveWork(id, { result: result ?? null, done });
   }
 
-  /** The book's code is typed over the reader's, so that Undo brings theirs back. */
+  /** Restore the book's code. Undo, in the editor, brings the reader's code back. */
   reset() {
     this.resets += 1;
     this.cancel?.();
-    this.editor.box.focus();
-    this.editor.box.select();
-    document.execCommand("insertText", false, this.given);
+    replaceFieldText(this.editor.box, this.given);
     this.runButton.focus();
     this.result = this.bookResult;
     this.edit(this.given);
@@ -129,9 +142,12 @@ class LiveCell {
 
   /** Why the result no longer matches the code on the page, or "" if it still does. */
   findStaleReason() {
-    const changed = Object.entries(this.result.sources)
-      .filter(([id, hash]) => this.cells.has(id) && hash !== hashOf(this.cells.get(id)?.code ?? ""))
-      .map(([id]) => id);
+    const { sources } = this.result;
+    const pieces = this.pieces();
+    const edited = pieces.filter(
+      ({ id = "", code }) => id in sources && sources[id] !== hashOf(code),
+    );
+    const changed = [...edited, ...possibleSources(pieces, sources)].map(({ id }) => id);
     if (changed.includes(this.element.id)) return CODE_CHANGED;
     // An exercise that has never been run has no result to be out of date.
     const isEmpty = !this.output.textContent && !this.verdict.textContent;
@@ -161,7 +177,7 @@ class LiveCell {
   /** The current code of this cell and of all the pieces before it. */
   pieces() {
     return this.program.map(({ id, given }) => {
-      const cell = this.cells.get(id ?? "");
+      const cell = chapterCells.get(id ?? "");
       return { id, given, code: cell?.code ?? given, place: cell?.place ?? "an earlier cell" };
     });
   }
@@ -200,13 +216,17 @@ class LiveCell {
     const { verdicts } = outcome;
     const used = outcome.needs.map((index) => pieces[index]);
     // A failure may be fixed in any earlier cell, for example by defining a missing name there.
-    const sources = verdicts.some(isFailure) ? pieces : [...used, { id: this.element.id, code }];
-    this.result = { output, verdicts, sources: hashesOf(sources) };
+    const sources = hashesOf(verdicts.some(isFailure) ? pieces : [...used, ...pieces.slice(-1)]);
+    // The result is up to date with these edits too, although the run did not need them.
+    Object.assign(sources, hashesOf(possibleSources(pieces, sources)));
+    this.result = { output, verdicts, sources };
     if (code === this.code) this.saveResult(code === this.given ? undefined : this.result);
     this.show();
 
     const edited = used.filter((piece) => piece.code !== piece.given).map(({ place }) => place);
-    const ending = verdicts.some(({ kind }) => kind === "error") ? "It stopped." : "It ran.";
+    const ending = verdicts.some(({ kind }) => kind === "error")
+      ? "It ended with an error."
+      : "It ran.";
     const remark = edited.length ? ` It used your changes to ${edited.join(" and ")}.` : "";
     this.showStatus(this.staleReason || ending + remark);
   }
@@ -250,20 +270,29 @@ class LiveCell {
   }
 }
 
+/** The output and verdicts that belong to a cell's current code, as text. It is empty if the result
+ * is stale, and undefined if the book's output still holds. @param {string} id */
+export function currentOutput(id) {
+  const cell = chapterCells.get(id);
+  if (cell?.findStaleReason()) return "";
+  if (!cell || cell.result === cell.bookResult) return undefined;
+  const printed = cell.result.output.map(({ text }) => text).join("");
+  const verdicts = cell.result.verdicts.map(({ text }) => `${text}\n`).join("");
+  return printed.replace(/[^\n]$/, "$&\n") + verdicts;
+}
+
 /** @param {ProgramEntry[]} program The chapter's code, in order. */
 export function liveCells(program) {
-  /** @type {Map<string, LiveCell>} */
-  const cells = new Map();
   for (const [index, { id = "" }] of program.entries()) {
     const element = document.getElementById(id);
     if (!element) continue;
-    const cell = new LiveCell(element, program.slice(0, index + 1), cells);
-    cells.set(id, cell);
+    const cell = new LiveCell(element, program.slice(0, index + 1));
+    chapterCells.set(id, cell);
     watchWork(id, (work) => cell.restore(work));
   }
   // An edit to one cell, here or in another tab, can make the result of a later cell stale.
   onRecordsChange(() => {
-    for (const cell of cells.values()) {
+    for (const cell of chapterCells.values()) {
       if (cell.findStaleReason() !== cell.staleReason) cell.showStatus();
     }
   });

@@ -2,6 +2,8 @@
 
 import { make } from "../../../fairlearnbook/explorers/web/dom.js";
 import { readNumber } from "../../../fairlearnbook/explorers/web/typed.js";
+import { currentOutput } from "./cells.js";
+import { namesIn, namesSetBy } from "./dependencies.js";
 import { load } from "./files.js";
 import { fieldsOf } from "./restore.js";
 import { refreshRecords } from "./storage.js";
@@ -43,6 +45,30 @@ function shownTexts(element) {
   return boxes.map((box) => box.value);
 }
 
+/** @param {any} cell @param {string} text What the cell printed, or "" for no output. */
+function replaceOutputs(cell, text) {
+  const outputs = text ? [{ output_type: "stream", name: "stdout", text }] : [];
+  Object.assign(cell, { outputs, execution_count: null });
+}
+
+/** Give the book's code cells the output that the page shows, and remove any output that the
+ * reader's edits may have made wrong. @param {any[]} cells */
+function updateOutputs(cells) {
+  /** The names whose values may differ from the book's. @type {Set<string>} */
+  const affected = new Set();
+  for (const cell of cells.filter(({ outputs }) => outputs)) {
+    const id = document.querySelector(`.cell[data-cell="${cell.id}"]`)?.id ?? "";
+    const given = cell.source.join("");
+    const { code = given } = readWork(id);
+    const isAffected = code !== given || namesIn(code).some((name) => affected.has(name));
+    if (isAffected)
+      for (const name of [given, code].flatMap((text) => namesSetBy(text))) affected.add(name);
+    // A cell that cannot run on the page, such as a figure, has no id and no result of its own.
+    const text = id ? currentOutput(id) : undefined;
+    if (text !== undefined || (!id && isAffected)) replaceOutputs(cell, text ?? "");
+  }
+}
+
 /** Put the reader's answers into the notebook's cells. Returns the texts that were used, by id.
  * @param {any[]} cells */
 function fillCells(cells) {
@@ -58,7 +84,7 @@ function fillCells(cells) {
     const source = element.matches(".answer") ? withNumbers(given, texts) : texts[0];
     if (source === given) continue;
     cell.source = source;
-    if (cell.outputs) Object.assign(cell, { outputs: [], execution_count: null });
+    if (cell.outputs && element.matches("form")) replaceOutputs(cell, "");
   }
   return used;
 }
@@ -115,6 +141,7 @@ function explorerSettings() {
 /** @param {any} notebook @param {Record<string, string>} questions */
 function addAnswers(notebook, questions) {
   refreshRecords();
+  updateOutputs(notebook.cells);
   const used = fillCells(notebook.cells);
   for (const form of document.querySelectorAll("form.question")) {
     used.set(form.id, shownTexts(form));

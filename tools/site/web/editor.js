@@ -29,7 +29,7 @@ export function makeEditor(pre, name, run) {
   pre.ariaHidden = "true";
 
   let atWork = false;
-  // Unlike setRangeText, this can be undone.
+  // Unlike setRangeText, this sends an input event, so the edit is saved and can be undone.
   const type = (/** @type {string} */ text) => document.execCommand("insertText", false, text);
   box.onpointerdown = () => {
     atWork = true;

@@ -39,7 +39,8 @@ function offerToContinue(offer) {
 
 function clearAfterAsking() {
   const where = thisChapter() ? "this chapter" : "the whole book";
-  if (!confirm(`Clear your answers, code and ticks in ${where}? This cannot be undone.`)) return;
+  const work = "answers, code, ticks and explorer settings";
+  if (!confirm(`Clear your ${work} in ${where}? This cannot be undone.`)) return;
   // If the storage refused, the page stays, so that the reader sees the warning.
   if (clearRecords(thisChapter() ? `${thisChapter()}/` : "")) location.reload();
 }

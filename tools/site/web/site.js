@@ -16,6 +16,7 @@ import { syncExplorer, syncForm } from "./restore.js";
 import { offerSearch } from "./search.js";
 import { openStorage } from "./storage.js";
 import { followTheme } from "./theme.js";
+import { keepUndoHistories } from "./undo.js";
 import { thisChapter } from "./work.js";
 
 /** @type {(selector: string, act: (element: any) => unknown) => void} */
@@ -32,6 +33,7 @@ function startExplorer(place) {
 followTheme();
 addEventListener("DOMContentLoaded", () => {
   forEach("html[data-root]", openStorage);
+  forEach("html[data-root]", keepUndoHistories);
   forEach(".explorer", startExplorer);
   forEach("pre.code", (pre) => showCode(pre, pre.textContent));
   forEach("pre.output", (pre) => showOutput(pre, partsOfText(pre.textContent)));

@@ -1,9 +1,11 @@
-// The reader's records in localStorage. Three rules keep work from being lost:
+// The reader's records in localStorage. Four rules keep work from being lost:
 //
 // 1. Each value that a reader can change is a record of its own, so saving one cannot undo another.
 // 2. Deleting a record stores null. A key that is merely missing, as after the browser's storage was
-//    cleared, therefore removes nothing from an open page.
+//    cleared, therefore removes nothing from an open page, which saves that record again.
 // 3. A record that cannot be read is never overwritten, except by Clear.
+// 4. Work that this page could not save is never replaced by another tab's value. Nor is it saved
+//    over that value, until the reader changes it again on this page.
 
 import { onSite } from "./files.js";
 import { importVersion1, isVersion1Damaged } from "./migration.js";
@@ -16,6 +18,10 @@ const STORAGE_WARNINGS = {
   notSaved:
     "This browser's storage is full or turned off, so your latest changes are not saved. To keep " +
     "them, use Download at the end of the chapter before you leave this page.",
+  conflict:
+    "This page could not save one of your answers, and another tab has since changed that answer. " +
+    "The version shown here is not saved. Edit it to save it in place of the other version, or use " +
+    "Download at the end of the chapter to keep it.",
   otherVersion:
     "This browser holds saved work that this page cannot read, probably from a newer edition. It " +
     "is left unchanged, so what you do here is not saved. Reload the page, or use Download at the " +
@@ -34,6 +40,8 @@ const pageRecords = new Map();
 const lastSeen = new Map();
 /** The names of the records that this page has changed but not yet saved. @type {Set<string>} */
 const unsaved = new Set();
+/** The names of the unsaved records that another tab has since changed. @type {Set<string>} */
+const conflicts = new Set();
 /** The names of the stored records that are not valid. @type {Set<string>} */
 const unreadable = new Set();
 /** @type {((changedElsewhere: string[]) => void)[]} */
@@ -55,6 +63,18 @@ export function openStorage() {
   addEventListener("storage", refreshRecords);
   // A page gets no storage events while it is in the back/forward cache.
   addEventListener("pageshow", refreshRecords);
+  // A browser may empty its storage without an event, and a phone may close a hidden page.
+  document.addEventListener("visibilitychange", refreshRecords);
+  addEventListener("beforeunload", (event) => {
+    refreshRecords();
+    if (unsaved.size) saveRecords([]); // there may be room by now
+    if ([...unsaved].some(isUnsavedWork)) event.preventDefault(); // the browser asks the reader
+  });
+}
+
+/** Whether this record holds work that exists only on this page. @param {string} name */
+function isUnsavedWork(name) {
+  return unsaved.has(name) && name !== "place" && pageRecords.get(name) !== null;
 }
 
 /** The names and values of the records whose names start with this text. @param {string} start */
@@ -71,21 +91,31 @@ export function readRecord(name) {
  * @param {[string, any][]} records */
 export function saveRecords(records) {
   for (const [name, value] of records) {
+    conflicts.delete(name);
     if (JSON.stringify(value) === JSON.stringify(pageRecords.get(name) ?? null)) continue;
     pageRecords.set(name, value);
     unsaved.add(name);
   }
+  includeLostRecords();
   if (unsaved.size) writeUnsaved();
   notifyListeners([]);
 }
 
-/** Include in the next save the records under this name that the page has and the storage has lost.
- * @param {string} start */
-export function includeLostRecords(start) {
+/** Include in the next save the records that the page has and the storage has lost. Returns whether
+ * there were any. */
+function includeLostRecords() {
   try {
+    if (holdsOtherVersion()) return false;
     const stored = storedTexts();
-    for (const [name] of recordsUnder(start)) if (!stored.has(name)) unsaved.add(name);
-  } catch {} // the storage is turned off, which the save will report
+    const lost = [...lastSeen.keys()].filter((name) => !stored.has(name));
+    for (const name of lost) {
+      for (const names of [lastSeen, unreadable, conflicts]) names.delete(name);
+      if (readRecord(name) !== undefined) unsaved.add(name);
+    }
+    return lost.length > 0;
+  } catch {
+    return false; // the storage is turned off, which every read and save reports
+  }
 }
 
 /** Delete the records whose names start with this text, even if they cannot be read. An empty text
@@ -101,6 +131,7 @@ export function clearRecords(start) {
   for (const name of names) {
     pageRecords.set(name, null);
     unreadable.delete(name);
+    conflicts.delete(name);
     unsaved.add(name);
   }
   writeUnsaved();
@@ -115,7 +146,8 @@ export function onRecordsChange(listener) {
   recordListeners.push(listener);
 }
 
-/** Take in every record that another tab has written since this page last looked. */
+/** Take in every record that another tab has written since this page last looked, and save again
+ * those that the storage has lost. */
 export function refreshRecords() {
   /** @type {string[]} */
   const changed = [];
@@ -128,14 +160,20 @@ export function refreshRecords() {
         unreadable.add(name);
         continue;
       }
-      pageRecords.set(name, value);
       unreadable.delete(name);
+      if (isUnsavedWork(name) && text !== JSON.stringify(pageRecords.get(name))) {
+        conflicts.add(name);
+        continue;
+      }
+      pageRecords.set(name, value);
+      conflicts.delete(name);
       unsaved.delete(name);
       changed.push(name);
     }
   } catch {
     storageProblem = "notSaved";
   }
+  if (includeLostRecords() && unsaved.size) writeUnsaved();
   notifyListeners(changed);
 }
 
@@ -170,7 +208,7 @@ function holdsOtherVersion() {
 function writeUnsaved() {
   try {
     if (holdsOtherVersion()) return;
-    const pending = [...unsaved].filter((name) => !unreadable.has(name));
+    const pending = [...unsaved].filter((name) => !unreadable.has(name) && !conflicts.has(name));
     const written = pending.map(writeRecord);
     storageProblem = written.every(Boolean) ? "" : "notSaved";
     if (!storageProblem) localStorage.setItem(`${keyPrefix}version`, STORAGE_VERSION);
@@ -203,6 +241,8 @@ function showStorageWarning() {
   let text = "";
   if (storageProblem) {
     text = STORAGE_WARNINGS[storageProblem];
+  } else if (conflicts.size) {
+    text = STORAGE_WARNINGS.conflict;
   } else if ([...unreadable].some((name) => name.startsWith(`${chapter}/`))) {
     text = STORAGE_WARNINGS.damaged;
   } else if (version1IsDamaged) {

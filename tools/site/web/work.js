@@ -1,6 +1,6 @@
 // The work in this page's cells, forms and explorers. Its records are named chapter/id/property.
 
-import { includeLostRecords, onRecordsChange, recordsUnder, saveRecords } from "./storage.js";
+import { onRecordsChange, recordsUnder, saveRecords } from "./storage.js";
 
 /** The name of the chapter that this page shows, or "" on any other page. */
 export const thisChapter = () => document.body.dataset.chapter ?? "";
@@ -21,7 +21,6 @@ export function idsWithWork() {
  * @param {string} id @param {{[Property in keyof Work]: Work[Property] | null}} changes */
 export function saveWork(id, changes) {
   const start = `${thisChapter()}/${id}/`;
-  includeLostRecords(start); // so that an answer is whole again after the storage was cleared
   saveRecords(Object.entries(changes).map(([property, value]) => [start + property, value]));
 }
 
