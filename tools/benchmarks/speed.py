@@ -66,8 +66,11 @@ def five_groups(n: int, criterion: str) -> Any:
     return partial(model.fit, data.X_train, data.y_train, sensitive_features=data.S_train["race"])
 
 
-def on_all_rows(model: Any, copies: int = 1) -> Any:
+def on_all_rows(model: Any, copies: int = 1, *, distinct: bool = True) -> Any:
+    """Return a fit to Adult, repeated. Noise in one column keeps the copies from being grouped."""
     rows = [np.concatenate([a] * copies) for a in (X, y, s)]
+    if distinct:
+        rows[0][len(X) :, 0] += np.random.default_rng(0).normal(0, 0.1, (copies - 1) * len(X))
     return partial(model.fit, *rows[:2], sensitive_features=rows[2])
 
 
@@ -129,7 +132,11 @@ def main() -> None:
         work = f"`{model}`, ten times Adult's rows against once"
         report(work, 12, on_all_rows(model, 10), on_all_rows(model), 3)
 
-    print()
+    model = FairGPClassifier()
+    grouped, distinct = race(on_all_rows(model, 2, distinct=False), on_all_rows(model, 2), rounds=3)
+    print(
+        f"\n`{model}`, Adult twice: {grouped:.2f} s as copies, {distinct:.2f} s as distinct rows."
+    )
     for model in scaled:
         peak(f"`{model}`", on_all_rows(model, 10))
 
