@@ -36,8 +36,9 @@ def test_five_hundred_rows_of_adult_are_enough():
 @pytest.mark.parametrize("n_groups", [2, 5])
 @pytest.mark.slow
 def test_protecting_a_coin_is_free(equalise, n_groups):
+    """A coin is sometimes correlated with the score by chance, so the mean needs many seeds."""
     costs = []
-    for seed in range(10):
+    for seed in range(40):
         (X, y, _), (X_new, y_new, _) = biased(300, 5, seed, 2000)
         coin = np.random.default_rng(100 + seed).integers(n_groups, size=300)
         model = fit(X, y, coin, equalise=equalise)
