@@ -67,9 +67,12 @@ def near_copies(rows: pd.DataFrame) -> pd.Series:
 
 
 def equal_rows(X: Array) -> Codes:
-    """Return a label for each row of a matrix, shared by equal rows."""
-    rows = np.ascontiguousarray(X).view(np.dtype((np.void, X.itemsize * X.shape[1])))[:, 0]
-    return np.unique(rows, return_inverse=True)[1]
+    """Return a label for each row of a matrix, shared by equal rows.
+
+    It compares 64-bit hashes of the rows, because sorting the rows themselves would copy X twice.
+    """
+    hashes = pd.util.hash_pandas_object(pd.DataFrame(X, copy=False), index=False)
+    return np.asarray(pd.factorize(hashes)[0])
 
 
 def exact_copies(X: Array, equal: Codes) -> Codes:

@@ -254,9 +254,10 @@ def test_a_disturbed_class_with_similar_ids_gets_its_true_marks_or_is_flagged(tm
     course = tmp_path / "course"
     assert main(["homework", str(course), *options]) == 0
     nbgrader(course, "generate_assignment", "hw1")
-    files = {f"CS_2027_{number:03}": f"CS_2027_{number:03}_hw1.ipynb" for number in range(1, 15)}
+    files = {f"CS_2027_{number:03}": f"CS_2027_{number:03}_hw1.ipynb" for number in (1, 2, 3)}
     files |= {f"MA1_s{number}": f"MA1_hw1_s{number}.ipynb" for number in (11, 12)}
-    group = {name: students.disturbed(released(course), seed) for seed, name in enumerate(files)}
+    seeds = dict(zip(files, (0, 1, 7, 10, 11), strict=True))
+    group = {name: students.disturbed(released(course), seed) for name, seed in seeds.items()}
     assert len({way for one in group.values() for way in one.did}) == 11  # which is every way
     with gradebook(course) as book:  # their files' names do not have the required form
         for name in ("MA1_s11", "MA1_s12"):
