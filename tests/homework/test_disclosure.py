@@ -185,7 +185,7 @@ def test_the_tag_that_a_refusal_names_releases_only_its_own_cell(release):
 
 @pytest.mark.parametrize("output", [None, "✓ Correct.", "✗ Not yet."])
 @pytest.mark.parametrize(("body", "is_right"), [("np.hypot(*v)", True), ("v @ v", False)])
-def test_an_exercise_without_a_blank_is_judged_by_its_key_and_not_by_its_saved_output(
+def test_an_exercise_without_a_blank_is_checked_by_its_key_and_not_by_its_saved_output(
     release, output, body, is_right
 ):
     asked = replied(f"def length(v):\n    return {body}\n{LENGTH[0]}", output)
